@@ -1,0 +1,1 @@
+culprit_library(parsers . PkgConfig::re2 fmt::fmt ICU::uc)

@@ -1,0 +1,34 @@
+// log_parser.h - Log bytes in, failures out.
+//
+// The parser streams: any way of cutting the same bytes into chunks gives the same result.
+#pragma once
+#include "parsers/failure.h"
+
+#include <memory>
+
+namespace culprit {
+
+/// Raised whenever the same log would give another signature, so stored ones can be recomputed.
+constexpr int signature_version = 1;
+
+struct ParseOptions {
+  /// The log is known to be a failed step's, so it yields a failure even if nothing matches.
+  bool step_failed = false;
+};
+
+class LogParser {
+public:
+  explicit LogParser(const ParseOptions &options = {});
+  ~LogParser();
+
+  void feed(std::string_view bytes);
+  ParsedLog finish();
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+ParsedLog parse_log(std::string_view bytes, const ParseOptions &options = {});
+
+} // namespace culprit

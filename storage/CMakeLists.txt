@@ -1,0 +1,1 @@
+culprit_library(records records culprit_parsers nlohmann_json::nlohmann_json)

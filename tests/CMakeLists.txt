@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_custom_target(tests)
+
+# culprit_test(FOLDER LIBRARY...): the .cpp files in FOLDER, as the test program FOLDER_test.
+function(culprit_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE ${ARGN} GTest::gtest_main GTest::gmock rapidcheck)
+  target_compile_definitions(${folder}_test PRIVATE CULPRIT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${folder}_test PRIVATE -O0) # Compiles three times as fast.
+  add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
+  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  add_dependencies(tests ${folder}_test)
+endfunction()
+
+culprit_test(parsers culprit_cli)
