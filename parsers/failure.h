@@ -42,13 +42,14 @@ struct Check {
   std::string expected;   ///< The pattern, without the comment marker and the directive.
   std::string actual;     ///< The intruding or excluded line, else the possible intended match.
   bool intruding = false; ///< `actual` is known to be at fault, rather than FileCheck's guess.
+  std::vector<std::string> variables; ///< What the pattern's variables held: "REG=r1".
   bool operator==(const Check &) const = default;
 };
 
 struct Failure {
   FailureKind kind = FailureKind::Test;
   std::string test;   ///< lit's full name, "Suite :: path".
-  std::string status; ///< lit's result: FAIL, TIMEOUT, XPASS or UNRESOLVED.
+  std::string status; ///< lit's result: FAIL, TIMEOUT, XPASS, UNRESOLVED or a suite's own.
   std::optional<std::int64_t> exit_code;
   std::string target; ///< The build tool's failed output.
   std::string file;   ///< Where the diagnostic points, spelled as in the log.
@@ -60,14 +61,18 @@ struct Failure {
   std::string excerpt;
   std::vector<Check> checks;
 
-  std::string command; ///< The RUN line or build command that failed.
-  std::string advice;  ///< What to try, where the log alone can say.
+  /// What `signature` hashes beside the test or file: equal where one cause hits several.
+  std::string cause;
+  std::string command;         ///< The RUN line or build command that failed.
+  std::optional<int> run_line; ///< Line of that RUN line in the test.
+  std::string pass;            ///< The compiler pass that was running at a crash.
+  std::string advice;          ///< What to try, where the log alone can say.
   /// Names that the log ties to the cause: the first stack frames in project code, innermost
   /// first and without arguments ("llvm::SIInstrInfo::foo"), or the symbols that a link lacks.
   std::vector<std::string> symbols;
   std::string sanitizer;     ///< "ThreadSanitizer", ...
   bool silent = false;       ///< The kind follows from the exit status; the report itself was lost.
-  std::int64_t log_line = 0; ///< 1-based line of `key_line` in the log.
+  std::int64_t log_line = 0; ///< 1-based line of `key_line` in the log, counting line feeds.
   bool operator==(const Failure &) const = default;
 };
 

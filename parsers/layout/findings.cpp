@@ -1,0 +1,112 @@
+#include "parsers/layout/findings.h"
+
+#include "parsers/readers/build_output.h"
+#include "parsers/readers/infra.h"
+#include "parsers/signature.h"
+
+namespace culprit::parsing {
+namespace {
+/// Only a lit test prints these.
+constexpr Clues test_clues =
+    clue::CheckError | clue::CheckNote | clue::Marker | clue::NoCheck | clue::Verify;
+
+/// The reading of a test's output that has lost its first lines, if that is what `output` is.
+std::optional<Failure> read_test_remains(const Output &output, const std::vector<Line> &lines,
+                                         const ParseOptions &options) {
+  const bool has_status = find_text(lines, clue::Status, {"error: command failed with exit"});
+  if (!has_status && !(output.clues() & (test_clues | clue::RunLine)))
+    return std::nullopt;
+  Failure failure = read_test({}, lines, options);
+  if (failure.kind == FailureKind::Test && !has_status && failure.cause.empty())
+    return std::nullopt;
+  return failure;
+}
+} // namespace
+
+void Findings::add(std::vector<Failure> failures) {
+  for (Failure &failure : failures)
+    list_.add_other(std::move(failure));
+}
+
+void Findings::add_test(const TestName &name, const Output &output) {
+  std::vector<Line> lines = output.lines();
+  if (std::vector<Failure> cases = read_shard_cases(name, lines, options_); !cases.empty())
+    return list_.add_shard(name.test, std::move(cases));
+  const bool has_output =
+      std::ranges::count_if(lines, [](const Line &line) { return !line.text.empty(); }) > 1;
+  list_.add_test(read_test(name, std::move(lines), options_), has_output || name.test.empty());
+}
+
+void Findings::add_listed(const TestName &name, const Line &line) {
+  list_.add_listed(read_test(name, {line}, options_));
+}
+
+void Findings::add_edge(const Output &output, bool explained) {
+  BuildReading reading = read_edge(output.lines(), options_);
+  const bool silent =
+      reading.failures.front().cause.empty() && reading.failures.front().kind != FailureKind::Crash;
+  if (!reading.secondary && !(silent && explained))
+    add(std::move(reading.failures));
+  else if (secondary_.empty())
+    secondary_ = std::move(reading.failures);
+}
+
+bool Findings::add_loose(const Output &output, Context context) {
+  const Clues clues = output.clues() & ~(clue::Echo | clue::Command | clue::Located);
+  if (!(clues & ~clue::Warning) && options_.rules.empty() && (!clues || !warnings_.empty()))
+    return false;
+  const std::vector<Line> lines = output.lines();
+  BuildReading reading;
+  if (auto failure = read_test_remains(output, lines, options_))
+    reading.failures = {std::move(*failure)};
+  else
+    reading = read_loose(lines, options_);
+  if (reading.failures.empty()) {
+    if (warnings_.empty())
+      warnings_ = read_warnings(lines);
+    return false;
+  }
+
+  // CMake and make say themselves that they failed.
+  const Failure &first = reading.failures.front();
+  if (context == Context::Succeeded && first.kind != FailureKind::Configure &&
+      first.target.empty()) {
+    doubtful_ = std::move(reading.failures);
+    return false;
+  }
+  if (!reading.secondary)
+    add(std::move(reading.failures));
+  else if (secondary_.empty())
+    secondary_ = std::move(reading.failures);
+  return true;
+}
+
+void Findings::add_worker_fault(const Output &output) {
+  const std::vector<Line> lines = output.lines();
+  Failure failure = read_worker_fault(lines, &lines.back());
+  sign(failure);
+  list_.add_other(std::move(failure));
+}
+
+void Findings::end_command(std::int64_t exit_code) {
+  list_.end_command(exit_code);
+  exit_code_ = exit_code;
+}
+
+std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
+  if (list_.empty()) {
+    if (!secondary_.empty() && (state.failed || !state.completed || !secondary_[0].target.empty()))
+      add(std::move(secondary_));
+    else if (!doubtful_.empty() && (state.failed || !state.completed))
+      add(std::move(doubtful_));
+    else if (!warnings_.empty() && !state.has_commands)
+      add(std::move(warnings_));
+    else if (state.failed)
+      list_.add_other(read_unexplained_step(state.step, tail));
+    if (exit_code_)
+      list_.end_command(*exit_code_);
+  }
+  return list_.take();
+}
+
+} // namespace culprit::parsing

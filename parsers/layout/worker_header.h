@@ -1,0 +1,32 @@
+// worker_header.h - Hides the header that a Buildbot worker writes before a command's output.
+//
+// The header lists the worker's environment, which may hold secrets, while what the parser reports
+// ends up in public comments. A value may span lines and look like anything, so nothing inside a
+// header is read at all.
+#pragma once
+#include "parsers/text/strings.h"
+
+namespace culprit::parsing {
+
+class WorkerHeader {
+public:
+  enum class Part {
+    None,
+    Hidden,
+    /// Hidden, and so was the line before, which is the command.
+    AfterCommand,
+    /// The last line of a header whose start the log lacks: all that came before was part of it.
+    EndOfCut,
+  };
+
+  /// `text` has no margin and no surrounding blanks.
+  Part read(Text text);
+
+private:
+  bool after_argv_ = false, in_environment_ = false;
+};
+
+/// "NAME=value", as `env` and a header with both of its ends cut off print it.
+bool is_assignment(Text text);
+
+} // namespace culprit::parsing
