@@ -1,0 +1,62 @@
+#include "storage/failures.h"
+
+#include "parsers/log_parser.h"
+#include "storage/records/records_json.h"
+
+namespace culprit {
+namespace {
+
+std::string select_failures(const std::string &rest) {
+  return "SELECT f.id, f.build, s.name, f.finding, t.json FROM failures f"
+         " JOIN steps s ON s.id = f.step JOIN failure_texts t ON t.failure = f.id " +
+         rest;
+}
+
+StoredFailure read_failure(Rows &row) {
+  StoredFailure stored;
+  row.into(stored.id, stored.build, stored.step, stored.finding);
+  stored.failure = decode<Failure>(row.take<std::string>());
+  return stored;
+}
+
+} // namespace
+
+void insert_failure(Db &db, Id build, Id step, std::string_view track, const Failure &failure) {
+  const Id id = db.insert(
+      "INSERT INTO failures (build, step, track, test, signature_version) VALUES (?, ?, ?, ?, ?)",
+      build, step, track, failure.test, signature_version);
+  db.run("INSERT INTO failure_texts VALUES (?, ?)", id, encode(failure));
+}
+
+void delete_failures_of_step(Db &db, Id build, Id step) {
+  db.run("DELETE FROM failures WHERE build = ? AND step = ?", build, step);
+}
+
+std::optional<StoredFailure> load_failure(Db &db, Id id) {
+  return db.query(select_failures("WHERE f.id = ?"), id).first(read_failure);
+}
+
+std::vector<StoredFailure> failures_of_build(Db &db, Id build) {
+  return db.query(select_failures("WHERE f.build = ? ORDER BY f.id"), build).all(read_failure);
+}
+
+std::vector<Sighting> load_sightings(Db &db, std::string_view track, Position since) {
+  return db
+      .query("SELECT f.id, f.build, b.builder, s.name, b.worker, f.test, f.position, f.finding"
+             " FROM failures f JOIN builds b ON b.id = f.build JOIN steps s ON s.id = f.step"
+             " WHERE f.track = ? AND f.position >= ? ORDER BY f.position, f.id",
+             track, since)
+      .all([](Rows &row) {
+        Sighting seen;
+        row.into(seen.failure, seen.build, seen.builder, seen.step, seen.worker, seen.test,
+                 seen.position, seen.finding);
+        return seen;
+      });
+}
+
+std::vector<Id> builds_failing_test(Db &db, std::string_view test, Position since) {
+  return db.query("SELECT build FROM failures WHERE test = ? AND position >= ?", test, since)
+      .column<Id>();
+}
+
+} // namespace culprit

@@ -1,0 +1,20 @@
+// failures.h - Queries on parsed failures.
+#pragma once
+#include "storage/records/incident.h"
+#include "storage/sqlite.h"
+
+namespace culprit {
+
+/// The failure gets its position when its build's placement is saved.
+void insert_failure(Db &db, Id build, Id step, std::string_view track, const Failure &failure);
+void delete_failures_of_step(Db &db, Id build, Id step);
+
+std::optional<StoredFailure> load_failure(Db &db, Id id);
+std::vector<StoredFailure> failures_of_build(Db &db, Id build);
+
+/// The track's placed failures at `since` or later.
+std::vector<Sighting> load_sightings(Db &db, std::string_view track, Position since);
+/// The builds at `since` or later in which `test` failed, for whatever cause.
+std::vector<Id> builds_failing_test(Db &db, std::string_view test, Position since);
+
+} // namespace culprit

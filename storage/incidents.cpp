@@ -1,0 +1,106 @@
+#include "storage/incidents.h"
+
+#include "storage/commits.h"
+#include "storage/records/records_json.h"
+
+namespace culprit {
+
+Id create_incident(Db &db) { return db.insert("INSERT INTO incidents DEFAULT VALUES"); }
+
+void set_incident_key(Db &db, Id id, std::string_view key) {
+  db.run("UPDATE incidents SET key = ? WHERE id = ?", key, id);
+}
+
+void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas) {
+  db.run("UPDATE incidents SET state = ?, cause = ?, findings = ?, first_seen = ?, last_seen = ?,"
+         " audible = ?, revert = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
+         incident.state, incident.verdict.cause, incident.findings, incident.first_seen,
+         incident.last_seen, incident.audible, incident.revert ? incident.revert->sha : "",
+         encode(incident.builders), encode(incident.verdict), encode(incident.failure),
+         incident.id);
+  db.run("DELETE FROM incident_builders WHERE incident = ?", incident.id);
+  for (const BuilderShare &share : incident.builders)
+    db.run("INSERT INTO incident_builders VALUES (?, ?)", share.name, incident.id);
+  db.run("DELETE FROM incident_areas WHERE incident = ?", incident.id);
+  for (const std::string &area : areas)
+    db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", area, incident.id);
+}
+
+void merge_incident(Db &db, Id id, Id into) {
+  db.run("UPDATE incidents SET key = NULL, merged_into = ?2 WHERE id = ?1 OR merged_into = ?1", id,
+         into);
+}
+
+void quiet_incidents_until(Db &db, Time time) {
+  db.run("UPDATE incidents SET state = 'quiet' WHERE state = 'open' AND last_seen <= ?", time);
+}
+
+std::optional<Id> find_incident(Db &db, std::string_view key) {
+  return db.query("SELECT id FROM incidents WHERE key = ?", key).value<Id>();
+}
+
+std::optional<Incident> load_incident(Db &db, Id id) {
+  return db
+      .query("SELECT key, merged_into, state, findings, first_seen, last_seen, audible, revert,"
+             " builders, verdict, failure FROM incidents WHERE id = ? AND verdict <> ''",
+             id)
+      .first([&](Rows &row) {
+        Incident incident{.id = id};
+        row.into(incident.key, incident.merged_into, incident.state, incident.findings,
+                 incident.first_seen, incident.last_seen, incident.audible);
+        incident.revert = find_commit(db, row.take<std::string>());
+        incident.builders = decode<std::vector<BuilderShare>>(row.take<std::string>());
+        incident.verdict = decode<Verdict>(row.take<std::string>());
+        incident.failure = decode<Failure>(row.take<std::string>());
+        return incident;
+      });
+}
+
+namespace {
+std::string from_builds_of_incident() {
+  return " FROM builds WHERE id IN (SELECT build FROM findings"
+         " JOIN failures ON failures.finding = findings.id WHERE incident = ?)";
+}
+} // namespace
+
+std::vector<BuilderShare> count_builder_shares(Db &db, Id incident) {
+  // With min() in the list, SQLite takes the bare columns from the row that has the minimum.
+  return db
+      .query("SELECT builder, count(*), number, url, min(finished_at) AS joined" +
+                 from_builds_of_incident() + " GROUP BY builder ORDER BY joined, builder",
+             incident)
+      .all([](Rows &row) {
+        BuilderShare share;
+        row.into(share.name, share.failing_builds, share.first_number, share.url);
+        return share;
+      });
+}
+
+std::vector<Id> builds_of_incident(Db &db, Id incident, int limit) {
+  return db
+      .query("SELECT id" + from_builds_of_incident() + " ORDER BY finished_at DESC LIMIT ?",
+             incident, limit)
+      .column<Id>();
+}
+
+std::vector<Id> incidents_spanning(Db &db, Position position) {
+  return db
+      .query("SELECT DISTINCT incident FROM findings WHERE next_pass >= ?1 AND last_pass >= 0"
+             " AND last_pass < ?1 AND first_fail >= ?1 ORDER BY incident DESC",
+             position)
+      .column<Id>();
+}
+
+std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter) {
+  return db
+      .query(
+          "SELECT id FROM incidents WHERE id < ?1 AND merged_into IS NULL"
+          " AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR cause = ?3)"
+          " AND (?4 IS NULL OR id IN (SELECT incident FROM incident_builders WHERE builder = ?4))"
+          " AND (?5 IS NULL OR id IN (SELECT incident FROM incident_areas WHERE area = ?5))"
+          " ORDER BY id DESC LIMIT ?6",
+          filter.below_id, filter.state, filter.cause, filter.builder, filter.area, filter.limit)
+      .all([&](Rows &row) { return load_incident(db, row.take<Id>()).value(); });
+}
+
+} // namespace culprit

@@ -1,0 +1,38 @@
+// incidents.h - Queries on incidents.
+#pragma once
+#include "storage/records/incident.h"
+#include "storage/sqlite.h"
+
+namespace culprit {
+
+/// Reserves an id. save_incident() must fill it in within the same transaction.
+Id create_incident(Db &db);
+/// Findings with `key` join this incident from now on.
+void set_incident_key(Db &db, Id id, std::string_view key);
+/// `areas` are those whose pages list the incident.
+void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas);
+/// Makes `id`, and whatever redirects to it, redirect to `into`.
+void merge_incident(Db &db, Id id, Id into);
+/// Turns the open incidents with no failure after `time` quiet.
+void quiet_incidents_until(Db &db, Time time);
+
+std::optional<Id> find_incident(Db &db, std::string_view key);
+std::optional<Incident> load_incident(Db &db, Id id);
+/// Counts the incident's failures by builder, in the order in which the builders joined.
+std::vector<BuilderShare> count_builder_shares(Db &db, Id incident);
+/// Newest first.
+std::vector<Id> builds_of_incident(Db &db, Id incident, int limit);
+/// The incidents that have the commit at `position` in the range of a finding.
+std::vector<Id> incidents_spanning(Db &db, Position position);
+
+struct IncidentFilter {
+  std::optional<IncidentState> state;
+  std::optional<Cause> cause;
+  std::optional<std::string> builder, area;
+  Id below_id = no_end;
+  int limit = 0;
+};
+/// Newest first, without the merged ones.
+std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter);
+
+} // namespace culprit

@@ -1,0 +1,124 @@
+#include "storage/queues.h"
+
+namespace culprit {
+namespace {
+
+/// `select` yields a track and a position.
+std::string queue_tracks(const std::string &select) {
+  return "INSERT INTO track_queue (track, since) " + select +
+         " ON CONFLICT DO UPDATE SET since = min(since, excluded.since), blocked = 0, error = NULL";
+}
+
+} // namespace
+
+void queue_build(Db &db, Id build) {
+  db.run("INSERT OR REPLACE INTO build_queue VALUES (?, NULL)", build);
+}
+
+std::optional<Id> next_queued_build(Db &db) {
+  return db.query("SELECT build FROM build_queue WHERE error IS NULL ORDER BY build LIMIT 1")
+      .value<Id>();
+}
+
+std::optional<Id> last_queued_build(Db &db) {
+  return db.query("SELECT max(build) FROM build_queue").value<Id>();
+}
+
+void finish_build(Db &db, Id build) {
+  db.run("DELETE FROM build_queue WHERE build = ?1"
+         " AND NOT EXISTS (SELECT 1 FROM steps WHERE build = ?1 AND NOT parsed)",
+         build);
+}
+
+void set_build_aside(Db &db, Id build, std::string_view error) {
+  db.run("UPDATE build_queue SET error = ? WHERE build = ?", error, build);
+}
+
+void queue_tracks_of_build(Db &db, Id build) {
+  db.run(queue_tracks("SELECT track, position FROM failures"
+                      " WHERE build = ? AND position IS NOT NULL"),
+         build);
+  db.run(
+      queue_tracks("SELECT f.track, f.first_fail FROM builds b"
+                   " CROSS JOIN findings f INDEXED BY findings_by_end"
+                   " JOIN incident_builders i ON i.incident = f.incident"
+                   " AND i.builder = b.builder"
+                   " WHERE b.id = ? AND f.next_pass >= b.position AND f.last_pass <= b.position"),
+      build);
+}
+
+void queue_tracks_reaching(Db &db, Position position) {
+  db.run(queue_tracks("SELECT track, first_fail FROM findings WHERE next_pass >= ?"), position);
+}
+
+std::vector<QueuedTrack> ready_tracks(Db &db) {
+  return db.query("SELECT track, since FROM track_queue WHERE NOT blocked AND error IS NULL")
+      .all([](Rows &row) { return QueuedTrack{row.take<std::string>(), row.take<Position>()}; });
+}
+
+void block_track(Db &db, std::string_view track) {
+  db.run("UPDATE track_queue SET blocked = 1 WHERE track = ?", track);
+}
+
+void unblock_tracks(Db &db) { db.run("UPDATE track_queue SET blocked = 0 WHERE blocked"); }
+
+void set_track_aside(Db &db, std::string_view track, std::string_view error) {
+  db.run("UPDATE track_queue SET error = ? WHERE track = ?", error, track);
+}
+
+void finish_track(Db &db, std::string_view track) {
+  db.run("DELETE FROM track_queue WHERE track = ?", track);
+}
+
+void queue_comment(Db &db, std::string_view commit) {
+  db.run("INSERT OR IGNORE INTO comment_queue VALUES (?)", commit);
+}
+
+std::vector<std::string> queued_comments(Db &db) {
+  return db.query("SELECT sha FROM comment_queue").column<std::string>();
+}
+
+void finish_comment(Db &db, std::string_view commit) {
+  db.run("DELETE FROM comment_queue WHERE sha = ?", commit);
+}
+
+void request_log(Db &db, Id build, std::string_view step) {
+  db.run("INSERT OR IGNORE INTO log_requests (build, step) VALUES (?, ?)", build, step);
+}
+
+std::vector<LogRequest> due_log_requests(Db &db, Time now) {
+  return db
+      .query("SELECT build, step, attempts FROM log_requests WHERE next_try <= ?"
+             " ORDER BY next_try",
+             now)
+      .all([](Rows &row) {
+        return LogRequest{row.take<Id>(), row.take<std::string>(), row.take<int>()};
+      });
+}
+
+void reschedule_log_request(Db &db, const LogRequest &request, std::optional<Time> next_try) {
+  db.run("UPDATE log_requests SET attempts = attempts + 1, next_try = ?"
+         " WHERE build = ? AND step = ?",
+         next_try, request.build, request.step);
+}
+
+void retry_everything(Db &db) {
+  db.run("UPDATE build_queue SET error = NULL");
+  db.run("UPDATE track_queue SET error = NULL, blocked = 0");
+}
+
+Backlog load_backlog(Db &db) {
+  Backlog backlog;
+  Rows counts = db.query("SELECT (SELECT count(*) FROM build_queue WHERE error IS NULL)"
+                         " + (SELECT count(*) FROM track_queue WHERE error IS NULL)"
+                         " + (SELECT count(*) FROM comment_queue),"
+                         " (SELECT count(*) FROM builds WHERE placement = 'waiting')");
+  counts.next();
+  counts.into(backlog.pending, backlog.waiting);
+  backlog.set_aside = db.query("SELECT error FROM build_queue WHERE error IS NOT NULL UNION ALL"
+                               " SELECT error FROM track_queue WHERE error IS NOT NULL LIMIT 20")
+                          .column<std::string>();
+  return backlog;
+}
+
+} // namespace culprit

@@ -1,0 +1,62 @@
+// queues.h - Work that is still to do, kept in the database so that a crash loses none of it.
+//
+// A build waits to be parsed and placed; that queues the tracks that it bears on; judging those
+// queues the comments that may change, or asks for a log that the judgement needs.
+#pragma once
+#include "storage/records/build.h"
+#include "storage/sqlite.h"
+
+namespace culprit {
+
+void queue_build(Db &db, Id build);
+/// The oldest queued build that has not been set aside.
+std::optional<Id> next_queued_build(Db &db);
+std::optional<Id> last_queued_build(Db &db);
+/// Dequeues the build, unless one of its steps is still unparsed.
+void finish_build(Db &db, Id build);
+void set_build_aside(Db &db, Id build, std::string_view error);
+
+struct QueuedTrack {
+  std::string track;
+  Position since = 0; ///< Nothing before this position has changed.
+};
+/// Queues the tracks of the build's placed failures, and the builder's findings whose range or
+/// end the build could move.
+void queue_tracks_of_build(Db &db, Id build);
+/// Queues the tracks with a finding that has no pass before `position` to end it.
+void queue_tracks_reaching(Db &db, Position position);
+/// The queued tracks that neither wait for a log nor have been set aside.
+std::vector<QueuedTrack> ready_tracks(Db &db);
+void block_track(Db &db, std::string_view track);
+void unblock_tracks(Db &db);
+void set_track_aside(Db &db, std::string_view track, std::string_view error);
+void finish_track(Db &db, std::string_view track);
+
+void queue_comment(Db &db, std::string_view commit);
+std::vector<std::string> queued_comments(Db &db);
+void finish_comment(Db &db, std::string_view commit);
+
+/// Triage waits for a requested log until this many attempts have failed.
+constexpr int awaited_attempts = 3;
+
+struct LogRequest {
+  Id build = 0;
+  std::string step; ///< Wanted besides the failed steps; may be empty.
+  int attempts = 0;
+};
+void request_log(Db &db, Id build, std::string_view step);
+std::vector<LogRequest> due_log_requests(Db &db, Time now);
+/// Counts an attempt. With no `next_try`, the request is over.
+void reschedule_log_request(Db &db, const LogRequest &request, std::optional<Time> next_try);
+
+/// Gives everything that was set aside or blocked another chance.
+void retry_everything(Db &db);
+
+struct Backlog {
+  std::int64_t pending = 0;           ///< Queued builds, tracks and comments.
+  std::int64_t waiting = 0;           ///< Builds whose revision is not in the repository yet.
+  std::vector<std::string> set_aside; ///< The errors of the first few items that were set aside.
+};
+Backlog load_backlog(Db &db);
+
+} // namespace culprit

@@ -1,0 +1,109 @@
+// incident.h - Failures grouped by their cause, and the comment that a blamed commit gets.
+#pragma once
+#include "parsers/failure.h"
+#include "storage/records/build.h"
+#include "storage/records/verdict.h"
+
+#include <limits>
+
+namespace culprit {
+
+enum class IncidentState { Open, Reverted, Fixed, Disabled, Quiet };
+constexpr std::array<std::string_view, 5> names(IncidentState /*tag*/) {
+  return {"open", "reverted", "fixed", "disabled", "quiet"};
+}
+
+constexpr Position no_start = -1;
+constexpr Position no_end = std::numeric_limits<Position>::max();
+
+/// The judgement of one unbroken run of one signature's failures across the builders.
+struct Finding {
+  Id id = 0, incident = 0;
+  std::string track; ///< See server/triage/track.h.
+  std::string key;   ///< Findings with equal keys form one incident.
+  IncidentState state = IncidentState::Open;
+  Cause cause = Cause::Unknown;
+  double confidence = 0;
+  /// The blamed commit, if this finding's own evidence for it is strong.
+  std::string proven_commit;
+  std::string revert; ///< The commit that reverted the blamed one.
+  Position last_pass = no_start, first_fail = 0, next_pass = no_end;
+  Time first_seen = 0, last_seen = 0;
+  Id first_build = 0, first_failure = 0;
+  bool audible = false; ///< A red build of a builder that is not tagged `silent` showed it.
+};
+
+/// One builder's share in an incident.
+struct BuilderShare {
+  std::string name;
+  std::int64_t failing_builds = 0;
+  std::int64_t first_number = 0; ///< Its first failing build.
+  std::string url;               ///< Of that build.
+};
+
+struct Incident {
+  Id id = 0;
+  std::string key;
+  std::optional<Id> merged_into;
+  IncidentState state = IncidentState::Open;
+  Verdict verdict;
+  Failure failure;           ///< The one that the verdict is surest about.
+  std::int64_t findings = 0; ///< Runs of failures: tests for a break, recurrences for a flake.
+  std::vector<BuilderShare> builders;
+  Time first_seen = 0, last_seen = 0;
+  std::optional<Commit> revert;
+  bool audible = false;
+};
+
+enum class CommentState { Blaming, Resolved, Retracted };
+constexpr std::array<std::string_view, 3> names(CommentState /*tag*/) {
+  return {"blaming", "resolved", "retracted"};
+}
+
+struct Comment {
+  Id id = 0;
+  std::string commit;
+  std::optional<int> pr;
+  Id incident = 0;
+  CommentState state = CommentState::Blaming;
+  std::string body; ///< GitHub-flavoured Markdown.
+  Time created_at = 0, updated_at = 0;
+  std::string url; ///< Empty until posted.
+};
+
+/// A failure as it is stored, with the build and step that showed it.
+struct StoredFailure {
+  Id id = 0, build = 0;
+  std::string step;
+  Failure failure;
+  std::optional<Id> finding;
+};
+
+/// One build, seen through one of its steps.
+struct StepRun {
+  Id build = 0;
+  std::int64_t number = 0;
+  std::string worker, outside;
+  Position position = 0;
+  Time finished_at = 0;
+  Result build_result = Result::Success;
+  bool silent = false;          ///< The builder is tagged `silent`.
+  bool steps_known = false;     ///< False when only the build's own result has been read.
+  std::optional<Result> result; ///< Of the step; nothing when the build did not have it.
+  Id step = 0;
+  bool has_log = false;
+  bool fetchable = false; ///< The Buildbot has not yet been asked for this step's log.
+  bool truncated = false;
+  int finished_lit_runs = 0;
+  bool other_trouble = false; ///< The step also failed for something that is no lit test.
+};
+
+/// Where a track's failure was seen.
+struct Sighting {
+  Id failure = 0, build = 0;
+  std::string builder, step, worker, test;
+  Position position = 0;
+  std::optional<Id> finding;
+};
+
+} // namespace culprit

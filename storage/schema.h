@@ -1,0 +1,16 @@
+// schema.h - The database format and its migrations.
+#pragma once
+#include "storage/sqlite.h"
+
+#include <span>
+
+namespace culprit {
+
+/// Element N is the script that turns format N into format N + 1; format 0 is an empty file.
+std::span<const std::string_view> migrations();
+
+/// Brings `db` to the last format of `scripts`, all or nothing. Refuses, without touching it, a
+/// database that is newer or that belongs to another program.
+void migrate(Db &db, std::span<const std::string_view> scripts = migrations());
+
+} // namespace culprit
