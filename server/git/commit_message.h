@@ -1,0 +1,13 @@
+// commit_message.h - What a commit's message says about its PR, and about what it undoes.
+#pragma once
+#include "storage/records/commit.h"
+
+namespace culprit {
+
+/// The PR that a squash or merge commit's title names. A revert quotes the original's number, so
+/// only one at the very end and outside quotes counts.
+std::optional<int> parse_pr(std::string_view title);
+
+std::optional<Undo> parse_undo(std::string_view title, std::string_view body);
+
+} // namespace culprit

@@ -1,0 +1,38 @@
+#include "server/git/handles.h"
+
+#include <mutex>
+#include <stdexcept>
+
+namespace culprit {
+
+void start_libgit2() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    git_libgit2_init();
+    // Hashing every object again doubles the cost of reading history.
+    git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+    git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, ssize_t{32} << 20);
+    // A daemon often reads a clone that another user keeps fetched. The owner check guards against
+    // a repository's config running programs, which libgit2 never does.
+    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+    // Without this, a blobless clone is refused for its extension alone.
+    const char *extension = "partialclone";
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, &extension, size_t{1});
+  });
+}
+
+std::string last_git_error() {
+  const git_error *error = git_error_last();
+  return error ? error->message : "unknown error";
+}
+
+std::string to_hex(const git_oid &id) { return git_oid_tostr_s(&id); }
+
+git_oid to_oid(const std::string &hex) {
+  git_oid id;
+  if (git_oid_fromstrp(&id, hex.c_str()) != 0)
+    throw std::invalid_argument("not a hash: " + hex);
+  return id;
+}
+
+} // namespace culprit

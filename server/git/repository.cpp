@@ -1,0 +1,115 @@
+#include "server/git/repository.h"
+
+#include "server/git/commit_message.h"
+#include "server/git/handles.h"
+#include "server/git/tree_diff.h"
+#include "storage/records/text.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace culprit {
+namespace {
+
+GitPtr<git_commit> lookup(git_repository *repository, const std::string &sha) {
+  const git_oid id = to_oid(sha);
+  GitPtr<git_commit> commit = git_get(git_commit_lookup, repository, &id);
+  if (!commit)
+    throw GitError(fmt::format("cannot read commit {}: {}", sha, last_git_error()));
+  return commit;
+}
+
+std::string_view text_of(const char *text) { return text ? text : ""; }
+
+} // namespace
+
+Repository::Repository(const std::string &path) {
+  start_libgit2();
+  if (std::error_code ignored; !std::filesystem::is_directory(path, ignored))
+    throw GitError(fmt::format("cannot open the repository '{}': there is no such folder", path));
+  git_repository *raw = nullptr;
+  const int result = git_repository_open(&raw, path.c_str());
+  if (result == GIT_ENOTFOUND)
+    throw GitError(
+        fmt::format("'{}' is not a git repository; name the top folder of a clone", path));
+  if (result != 0)
+    throw GitError(fmt::format("cannot open the repository '{}': {}", path, last_git_error()));
+  handle_.reset(raw, GitFree());
+}
+
+std::string Repository::branch() const {
+  const auto head = git_get(git_reference_lookup, handle_.get(), "HEAD");
+  if (!head)
+    throw GitError("cannot read HEAD: " + last_git_error());
+  constexpr std::string_view prefix = "refs/heads/";
+  const std::string_view target = text_of(git_reference_symbolic_target(head.get()));
+  return std::string(target.starts_with(prefix) ? target.substr(prefix.size()) : target);
+}
+
+std::string Repository::tip() const {
+  git_oid id;
+  const int result = git_reference_name_to_id(&id, handle_.get(), "HEAD");
+  if (result != 0 && result != GIT_ENOTFOUND)
+    throw GitError("cannot read HEAD: " + last_git_error());
+  return result == 0 ? to_hex(id) : "";
+}
+
+std::string Repository::resolve(const std::string &revision) const {
+  git_object *raw = nullptr;
+  const int result = has(revision, std::string_view("\0", 1))
+                         ? GIT_EINVALIDSPEC
+                         : git_revparse_single(&raw, handle_.get(), revision.c_str());
+  const GitPtr<git_object> object(raw);
+  if (result == GIT_EAMBIGUOUS)
+    throw GitError(fmt::format("the revision '{}' is ambiguous; give more digits", revision));
+  const auto commit = object ? git_get(git_object_peel, object.get(), GIT_OBJECT_COMMIT) : nullptr;
+  if (!commit)
+    throw GitError(fmt::format("the revision '{}' names no commit in the repository; check its "
+                               "spelling, or fetch it",
+                               shorten(revision, 100)));
+  return to_hex(*git_object_id(commit.get()));
+}
+
+Commit Repository::commit(const std::string &sha) const {
+  constexpr size_t longest = 500;
+  const GitPtr<git_commit> commit = lookup(handle_.get(), sha);
+  const std::string_view title = text_of(git_commit_summary(commit.get()));
+  return {.sha = sha,
+          .title = shorten(title, longest),
+          .author = shorten(git_commit_author(commit.get())->name, longest),
+          .time = git_commit_time(commit.get()),
+          .pr = parse_pr(title),
+          .undo = parse_undo(title, text_of(git_commit_body(commit.get())))};
+}
+
+std::optional<std::string> Repository::first_parent(const std::string &sha) const {
+  const auto parent = git_get(git_commit_parent, lookup(handle_.get(), sha).get(), 0U);
+  return parent ? std::optional(to_hex(*git_commit_id(parent.get()))) : std::nullopt;
+}
+
+bool Repository::is_root(const std::string &sha) const {
+  return git_commit_parentcount(lookup(handle_.get(), sha).get()) == 0;
+}
+
+Changes Repository::changed_files(const std::string &sha) const {
+  const GitPtr<git_commit> commit = lookup(handle_.get(), sha);
+  const auto parent = git_get(git_commit_parent, commit.get(), 0U);
+  if (!parent && git_commit_parentcount(commit.get()) > 0)
+    return {};
+  return diff_trees(handle_.get(), parent ? git_commit_tree_id(parent.get()) : nullptr,
+                    git_commit_tree_id(commit.get()));
+}
+
+size_t Repository::read_files(Changes &changes,
+                              const std::function<bool(const std::string &)> &wanted) const {
+  size_t lines = 0;
+  for (FileChange &file : changes.files)
+    if (!file.read && wanted(file.path)) {
+      read_file_change(handle_.get(), file);
+      lines += file.lines.size();
+    }
+  return lines;
+}
+
+} // namespace culprit

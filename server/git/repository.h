@@ -1,0 +1,49 @@
+// repository.h - Reads a git repository's first-parent history.
+//
+// A clone may be shallow or blobless, so a missing parent, tree or blob is an ordinary result.
+// One Repository belongs to one thread at a time.
+#pragma once
+#include "storage/records/commit.h"
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+struct git_repository;
+
+namespace culprit {
+
+/// The message names the cause, and is fit to show to the user.
+struct GitError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Repository {
+public:
+  /// `path` is a bare repository or the top of a checkout.
+  explicit Repository(const std::string &path);
+
+  /// The branch that HEAD names; empty when HEAD is detached.
+  std::string branch() const;
+  /// Empty while the branch has no commit.
+  std::string tip() const;
+  /// The hash of the commit that a name such as "HEAD~2" means.
+  std::string resolve(const std::string &revision) const;
+
+  /// The commit, with its position left at 0.
+  Commit commit(const std::string &sha) const;
+  /// Nothing for a root commit, and where a shallow clone ends.
+  std::optional<std::string> first_parent(const std::string &sha) const;
+  bool is_root(const std::string &sha) const;
+
+  /// The files that the commit changed, unread.
+  Changes changed_files(const std::string &sha) const;
+  /// Reads the lines of the files that `wanted` picks and that are still unread. Returns how many
+  /// lines that was.
+  size_t read_files(Changes &changes, const std::function<bool(const std::string &)> &wanted) const;
+
+private:
+  std::shared_ptr<git_repository> handle_;
+};
+
+} // namespace culprit

@@ -1,0 +1,205 @@
+#include "server/git/scopes.h"
+
+#include "storage/records/text.h"
+
+#include <re2/re2.h>
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+enum class Role { Namespace, Type, Function, Other };
+
+struct Head {
+  Role role = Role::Other;
+  std::string name;
+};
+
+/// `head` without what stands in <>, or in () other than the parentheses themselves.
+std::string outline(std::string_view head) {
+  std::string kept;
+  int parens = 0;
+  int angles = 0;
+  for (const char c : head) {
+    const bool in_operator = (c == '<' || c == '>') && kept.find("operator") != std::string::npos &&
+                             kept.find('(') == std::string::npos;
+    parens -= c == ')' && parens > 0 ? 1 : 0;
+    angles += c == '<' && parens == 0 && !in_operator ? 1 : 0;
+    if (parens == 0 && angles == 0)
+      kept += c == '\n' || c == '\t' || c == '\r' ? ' ' : c;
+    angles -= c == '>' && parens == 0 && angles > 0 ? 1 : 0;
+    parens += c == '(' ? 1 : 0;
+  }
+  return kept;
+}
+
+/// What the text before a brace or a semicolon declares.
+Head classify(std::string_view text) {
+  static const RE2 macro(R"(\b(?:[A-Z][A-Z0-9_]+|__attribute__|alignas|decltype) *\(\))");
+  static const RE2 space(R"(\bnamespace\b *([\w:]*) *$|^ *extern\b[^\w]*$)");
+  static const RE2 function(R"(^[^=(]*?((?:\w+ *:: *)*(?:operator\b *(?:\(\)|[^(]+)|~?\w+)) *\()");
+  static const RE2 type(
+      R"(\b(?:class|struct|union|enum) +(?:\w+ +)*?(\w+(?:::\w+)*) *(?:final *)?(?::[^:].*)?$)");
+  constexpr size_t longest_head = 4096;
+
+  std::string head = outline(text.substr(0, longest_head));
+  RE2::GlobalReplace(&head, macro, " ");
+  std::string name;
+  if (RE2::PartialMatch(head, function, &name))
+    return {Role::Function, without_spaces(name)};
+  if (RE2::PartialMatch(head, space, &name))
+    return {Role::Namespace, name};
+  if (RE2::PartialMatch(head, type, &name))
+    return {Role::Type, name};
+  return {};
+}
+
+/// True for the "a" of "Foo() : a{1}", whose brace does not open the body.
+bool ends_in_initializer(std::string_view head) {
+  static const RE2 initializer(R"((?s)\)\s*(?:noexcept\s*)?:[^:].*[\w>]\s*$)", RE2::Latin1);
+  return RE2::PartialMatch(head, initializer);
+}
+
+class Scanner {
+public:
+  explicit Scanner(std::string_view text) : text_(text) {}
+
+  std::vector<Scope> run() {
+    for (char c = next(); c != '\0'; c = next()) {
+      if (head_line_ == 0) {
+        head_.clear();
+        head_line_ = line_;
+      }
+      parens_ += (c == '(' ? 1 : 0) - (c == ')' && parens_ > 0 ? 1 : 0);
+      if (c == '{')
+        open_brace();
+      else if (c == '}')
+        close_brace();
+      else if (c == ';')
+        end_declaration();
+      else
+        extend_head(c);
+    }
+    return std::move(found_);
+  }
+
+private:
+  struct Open {
+    Head head;
+    int line = 0;
+  };
+
+  /// The next character that is no space and no part of a directive; '\0' at the end.
+  char next() {
+    spaced_ = false;
+    for (bool in_directive = false; at_ < text_.size(); spaced_ = true) {
+      const char c = text_[at_++];
+      if (c == '\n') {
+        ++line_;
+        in_directive = in_directive && line_is_continued();
+      } else if (c == '#') {
+        in_directive = true;
+      } else if (!in_directive && static_cast<unsigned char>(c) > ' ') {
+        return c;
+      }
+    }
+    return '\0';
+  }
+
+  bool line_is_continued() const {
+    const std::string_view before = text_.substr(0, at_);
+    return before.ends_with("\\\n") || before.ends_with("\\\r\n");
+  }
+
+  void extend_head(char c) {
+    if (spaced_)
+      head_ += ' ';
+    head_ += c;
+    if (c == ':' && (head_.ends_with("public:") || head_.ends_with("private:") ||
+                     head_.ends_with("protected:")))
+      head_line_ = 0;
+  }
+
+  /// #if can leave braces unbalanced, so one in the first column always ends the block.
+  void skip_block() {
+    for (int depth = 1; depth > 0;) {
+      const char c = next();
+      if (c == '\0' || (c == '}' && text_[at_ - 2] == '\n'))
+        return;
+      depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
+    }
+  }
+
+  void open_brace() {
+    if (parens_ > 0 || ends_in_initializer(head_)) {
+      skip_block();
+      head_ += "{}";
+      return;
+    }
+    const Open block{classify(head_), head_line_};
+    head_line_ = 0;
+    constexpr size_t deepest = 64;
+    if ((block.head.role == Role::Namespace || block.head.role == Role::Type) &&
+        open_.size() < deepest) {
+      open_.push_back(block);
+      return;
+    }
+    skip_block();
+    record(block);
+  }
+
+  void close_brace() {
+    head_line_ = parens_ = 0;
+    if (open_.empty())
+      return;
+    const Open block = open_.back();
+    open_.pop_back();
+    record(block);
+  }
+
+  void end_declaration() {
+    if (has(head_, "("))
+      if (Head head = classify(head_); head.role == Role::Function)
+        record({std::move(head), head_line_});
+    head_line_ = parens_ = 0;
+  }
+
+  void record(const Open &block) {
+    if (block.head.role != Role::Function && block.head.role != Role::Type)
+      return;
+    std::string name;
+    for (const Open &outer : open_)
+      name += outer.head.name.empty() ? "" : outer.head.name + "::";
+    found_.push_back({name + block.head.name, block.line, line_});
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+  int line_ = 1;
+  bool spaced_ = false;
+  std::string head_; ///< What was read since the last declaration ended.
+  int head_line_ = 0, parens_ = 0;
+  std::vector<Open> open_;
+  std::vector<Scope> found_;
+};
+
+} // namespace
+
+std::vector<Scope> find_scopes(std::string_view bare) { return Scanner(bare).run(); }
+
+std::vector<std::string> enclosing_names(const std::vector<Scope> &scopes,
+                                         const std::vector<int> &lines) {
+  std::set<int> unclaimed(lines.begin(), lines.end());
+  std::vector<std::string> names;
+  for (const Scope &scope : scopes) {
+    const auto first = unclaimed.lower_bound(scope.first_line);
+    const auto last = unclaimed.upper_bound(scope.last_line);
+    if (first != last)
+      names.push_back(scope.name);
+    unclaimed.erase(first, last);
+  }
+  return names;
+}
+
+} // namespace culprit

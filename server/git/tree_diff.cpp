@@ -1,0 +1,115 @@
+#include "server/git/tree_diff.h"
+
+#include "server/git/file_analysis.h"
+#include "storage/records/text.h"
+
+namespace culprit {
+namespace {
+
+constexpr size_t largest_blob = size_t{4} << 20;
+constexpr size_t longest_line = 400;
+
+bool is_tree(const git_tree_entry *entry) {
+  return entry && git_tree_entry_type(entry) == GIT_OBJECT_TREE;
+}
+
+const git_tree_entry *entry_at(const GitPtr<git_tree> &tree, size_t index) {
+  return tree ? git_tree_entry_byindex(tree.get(), index) : nullptr;
+}
+
+const git_oid *id_of(const git_tree_entry *entry) {
+  return entry ? git_tree_entry_id(entry) : nullptr;
+}
+
+FileChange file_change(std::string path, const git_oid *before, const git_oid *after) {
+  FileChange file{.path = std::move(path),
+                  .old_blob = before ? to_hex(*before) : "",
+                  .new_blob = after ? to_hex(*after) : ""};
+  if (!before || !after)
+    file.status = after ? FileStatus::Added : FileStatus::Deleted;
+  return file;
+}
+
+/// Merges the two sorted lists of entries. Returns false if a tree is missing from the clone.
+bool walk(git_repository *repository, const git_oid *old_id, const git_oid *new_id,
+          const std::string &folder, std::vector<FileChange> &files) {
+  const auto old_tree = old_id ? git_get(git_tree_lookup, repository, old_id) : nullptr;
+  const auto new_tree = new_id ? git_get(git_tree_lookup, repository, new_id) : nullptr;
+  if ((old_id && !old_tree) || (new_id && !new_tree))
+    return false;
+  for (size_t i = 0, j = 0;;) {
+    const git_tree_entry *before = entry_at(old_tree, i);
+    const git_tree_entry *after = entry_at(new_tree, j);
+    if (!before && !after)
+      return true;
+    const int order = before && after ? git_tree_entry_cmp(before, after) : 0;
+    before = order > 0 ? nullptr : before;
+    after = order < 0 ? nullptr : after;
+    i += before ? 1 : 0;
+    j += after ? 1 : 0;
+    if (before && after && git_oid_equal(id_of(before), id_of(after)) != 0 &&
+        git_tree_entry_filemode(before) == git_tree_entry_filemode(after))
+      continue;
+    const std::string path = folder + git_tree_entry_name(before ? before : after);
+    if (!is_tree(before) && !is_tree(after))
+      files.push_back(file_change(path, id_of(before), id_of(after)));
+    else if (!walk(repository, id_of(before), id_of(after), path + "/", files))
+      return false;
+  }
+}
+
+/// One side of a file. Nothing if it cannot be read as text; no blob if the file does not exist.
+std::optional<GitPtr<git_blob>> load_blob(git_repository *repository, const std::string &hex) {
+  if (hex.empty())
+    return GitPtr<git_blob>();
+  const git_oid id = to_oid(hex);
+  GitPtr<git_blob> blob = git_get(git_blob_lookup, repository, &id);
+  if (!blob || git_blob_rawsize(blob.get()) > largest_blob || git_blob_is_binary(blob.get()) != 0)
+    return std::nullopt;
+  return blob;
+}
+
+std::string_view text_of(const GitPtr<git_blob> &blob) {
+  if (!blob)
+    return "";
+  return {static_cast<const char *>(git_blob_rawcontent(blob.get())), git_blob_rawsize(blob.get())};
+}
+
+int collect_line(const git_diff_delta * /*delta*/, const git_diff_hunk * /*hunk*/,
+                 const git_diff_line *line, void *lines) {
+  const bool added = line->origin == GIT_DIFF_LINE_ADDITION;
+  if (added || line->origin == GIT_DIFF_LINE_DELETION)
+    static_cast<std::vector<DiffLine> *>(lines)->push_back(
+        {added ? line->new_lineno : line->old_lineno, added,
+         shorten(trim({line->content, line->content_len}), longest_line)});
+  return 0;
+}
+
+} // namespace
+
+Changes diff_trees(git_repository *repository, const git_oid *old_tree, const git_oid *new_tree) {
+  Changes changes{.known = true};
+  return walk(repository, old_tree, new_tree, "", changes.files) ? changes : Changes();
+}
+
+void read_file_change(git_repository *repository, FileChange &file) {
+  file.read = true;
+  const auto old_blob = load_blob(repository, file.old_blob);
+  const auto new_blob = load_blob(repository, file.new_blob);
+  if (!old_blob || !new_blob)
+    return;
+  const std::string_view old_text = text_of(*old_blob);
+  const std::string_view new_text = text_of(*new_blob);
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.context_lines = 0;
+  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
+  std::vector<DiffLine> lines;
+  if (git_diff_buffers(old_text.data(), old_text.size(), nullptr, new_text.data(), new_text.size(),
+                       nullptr, &options, nullptr, nullptr, nullptr, collect_line, &lines) != 0)
+    return;
+  file.lines = std::move(lines);
+  analyse_file(file, old_text, new_text);
+}
+
+} // namespace culprit
