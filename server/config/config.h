@@ -1,0 +1,22 @@
+// config.h - The settings, from the built-in defaults and a TOML file.
+#pragma once
+#include "server/triage/layout.h"
+
+namespace culprit {
+
+struct Config {
+  std::string listen, data, repo, buildbot;
+  std::string public_url; ///< Where people reach the dashboard; comments link to it.
+  std::string repo_url;   ///< The repository's web pages; the dashboard links to them.
+  double backfill_days = 0, poll_seconds = 0;
+  Layout layout;
+};
+
+Config default_config();
+
+/// The defaults, overridden by `text`. `path` names the file in errors, and relative paths start
+/// from its folder. Throws std::runtime_error for a syntax error, an unknown key or a bad value.
+Config parse_config(std::string_view text, const std::string &path);
+Config load_config(const std::string &path);
+
+} // namespace culprit

@@ -1,0 +1,57 @@
+// case.h - Everything that a verdict is made from.
+//
+// One-shot triage and the daemon both fill in a Case; they differ only in how much they know.
+#pragma once
+#include "server/triage/clues.h"
+#include "server/triage/episodes.h"
+#include "server/triage/track.h"
+
+#include <memory>
+
+namespace culprit {
+
+struct Candidate {
+  Commit commit;
+  std::shared_ptr<const Changes> changes;
+  std::vector<AreaTouch> touches;
+};
+
+/// Another failure of the same build, which has strong evidence against `commit`.
+struct Companion {
+  std::string commit;
+  FailureKind kind = FailureKind::Test;
+  std::string suite, subject;
+  /// One companion stands for all that differ only in their subject.
+  bool operator==(const Companion &other) const {
+    return commit == other.commit && kind == other.kind && suite == other.suite;
+  }
+};
+
+inline Companion companion_of(const std::string &commit, const Failure &failure) {
+  return {commit, failure.kind, std::string(test_suite(failure)), subject_of(failure)};
+}
+
+/// A builder that had failed has passed again.
+struct Recovery {
+  std::vector<Candidate> commits; ///< Those between its last failure and its pass.
+};
+
+struct Case {
+  Clues clues;
+  /// The commits that could have done it, oldest first. The last is the first that failed.
+  std::vector<Candidate> range;
+  std::string good; ///< The commit before the range.
+  /// Why the start of the range is not known. `range` then holds only the newest few commits.
+  std::string open_range;
+  /// The last pass did not run the test, so it may have been broken for longer than the range.
+  bool start_doubted = false;
+
+  Pattern pattern;
+  Position last_fail = 0;
+  std::optional<Recovery> recovery;
+  std::vector<Commit> undoings;   ///< The reverts and relands from the start of the range on.
+  std::vector<AreaCommit> recent; ///< For links: what touched an area before the failure.
+  std::vector<Companion> companions;
+};
+
+} // namespace culprit

@@ -1,0 +1,57 @@
+// clues.h - The parts of a failure that can be looked for in a diff.
+//
+// They are worked out once per failure, and then held against every commit of its range.
+#pragma once
+#include "parsers/failure.h"
+#include "server/triage/layout.h"
+
+namespace culprit {
+
+/// How a name figures in the failure.
+enum class Mention {
+  Gained,  ///< The output has it where a check did not expect it.
+  Missing, ///< A check expected it, and the output does not have it there.
+  Named,   ///< A diagnostic is about it.
+  Nearby,  ///< It is only on a line that matters.
+};
+
+struct NameClue {
+  std::string name;
+  Mention mention = Mention::Nearby;
+  bool key = false; ///< It starts a "key: value" line, which makes even a plain word telling.
+};
+
+struct Clues {
+  Failure failure;
+  std::vector<NameClue> names;
+  std::vector<std::string> phrases; ///< Intruding lines and assertion messages, whole.
+  std::string file;                 ///< Normalized.
+  std::string test;                 ///< The test's path within its suite.
+  std::string text;                 ///< The command, the target, the file and the excerpt.
+  bool compiled = false;            ///< Unit tests' sources are part of what failed.
+
+  std::vector<std::string> projects; ///< Where the failure is. Empty when the log does not tell.
+  std::vector<std::string> needs;    ///< What those depend on, however indirectly.
+  /// The backends whose code can be running. Nothing when any can.
+  std::optional<std::vector<std::string>> backends;
+};
+
+/// `context` is the names of the builders and steps that showed the failure.
+Clues find_clues(const Failure &failure, std::string_view context, const Layout &layout);
+
+/// "LLVM :: CodeGen/a.ll" is the test "CodeGen/a.ll" of the suite "LLVM".
+std::string test_path(const Failure &failure);
+std::string_view test_suite(const Failure &failure);
+
+/// "size" of "size: 4"; empty for a line of another form.
+std::string key_of(std::string_view line);
+
+/// "foo" of "llvm::Bar<int>::foo(int) const".
+std::string_view last_name(std::string_view symbol);
+
+/// Made of several words, as in "fooBar" or "foo_bar".
+bool is_compound(std::string_view name);
+/// Compound and long, so that two uses of it are unlikely to be a coincidence.
+bool is_distinctive(std::string_view name);
+
+} // namespace culprit

@@ -1,0 +1,214 @@
+#include "server/triage/evidence.h"
+
+#include "server/triage/paths.h"
+#include "server/triage/reach.h"
+#include "server/triage/signals.h"
+#include "storage/records/text.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// The best signal of one group so far.
+struct Point {
+  Signal signal;
+  std::string sentence;
+  std::optional<Exhibit> exhibit;
+
+  void offer(Signal other, std::string why, const FileChange &file,
+             const DiffLine *line = nullptr) {
+    if (other.weight > signal.weight)
+      *this = {other, std::move(why),
+               line ? std::optional<Exhibit>({file.path, *line}) : std::nullopt};
+  }
+};
+
+std::optional<Signal> signal_for(const NameClue &clue, const NameUse &use, const FileChange &file) {
+  const bool telling = is_compound(clue.name) || clue.key;
+  if (!telling)
+    return std::nullopt;
+  if (clue.mention == Mention::Nearby)
+    return signals::nearby_name_changed;
+  // Every name of an added or deleted file is novel, `getOperand` included.
+  const bool novel = use.novel && file.status == FileStatus::Modified;
+  if (use.novel && use.quoted && (clue.key || is_distinctive(clue.name)))
+    return signals::printed_name_novel;
+  if (novel && (clue.key || is_distinctive(clue.name)))
+    return signals::name_novel;
+  if (use.quoted && is_distinctive(clue.name))
+    return signals::printed_name_changed;
+  return signals::name_changed;
+}
+
+std::string_view describe(Mention mention) {
+  switch (mention) {
+  case Mention::Gained:
+    return "the output gained";
+  case Mention::Missing:
+    return "a check expects and does not find";
+  case Mention::Named:
+    return "the error is about";
+  case Mention::Nearby:
+    break;
+  }
+  return "the failing line mentions";
+}
+
+void find_text(const FileChange &file, const Clues &clues, Point &best) {
+  for (const NameClue &clue : clues.names)
+    for (const NameUses *side : {&file.added_names, &file.removed_names}) {
+      const auto found = side->find(clue.name);
+      const bool added = side == &file.added_names;
+      if (found == side->end())
+        continue;
+      // Output cannot gain a name by its removal, nor lose one by its addition.
+      const bool backwards = clue.mention == (added ? Mention::Missing : Mention::Gained);
+      const NameClue seen_as = backwards ? NameClue{clue.name, Mention::Nearby, clue.key} : clue;
+      const NameUse &use = found->second;
+      const std::optional<Signal> signal = signal_for(seen_as, use, file);
+      if (!signal || signal->weight <= best.signal.weight)
+        continue;
+      const DiffLine &line = file.lines[use.line];
+      const std::string_view verb = !use.novel ? "changes a line with" : added ? "adds" : "removes";
+      best.offer(*signal,
+                 fmt::format("It {} {}, which {}, at {}.", verb, code_span(clue.name),
+                             describe(clue.mention),
+                             code_span(fmt::format("{}:{}", base_name(file.path), line.number))),
+                 file, &line);
+    }
+  if (file.added_names.empty())
+    return;
+  for (const std::string &phrase : clues.phrases) {
+    const auto holding = [&](bool added) {
+      return std::ranges::find_if(file.lines, [&](const DiffLine &line) {
+        return line.added == added && has(line.text, phrase) && !line.text.starts_with("//");
+      });
+    };
+    if (const auto line = holding(true);
+        line != file.lines.end() && holding(false) == file.lines.end())
+      best.offer(signals::phrase_added,
+                 fmt::format("It adds the very text {} to {}.", code_span(phrase),
+                             code_span(base_name(file.path))),
+                 file, &*line);
+  }
+}
+
+/// The added line that the failure points at. Later commits move lines, so text decides.
+const DiffLine *failing_line(const FileChange &file, const Clues &clues) {
+  constexpr size_t shortest = 12;
+  const Failure &failure = clues.failure;
+  for (const DiffLine &line : file.lines) {
+    if (!line.added)
+      continue;
+    const auto is_check = [&](const Check &check) {
+      return has(line.text, check.directive) && line.text.ends_with(check.expected) &&
+             (line.number == check.line || check.expected.size() >= shortest);
+    };
+    if (failure.checks.empty() ? line.text.size() >= shortest && has(failure.excerpt, line.text) &&
+                                     failure.line && std::abs(line.number - *failure.line) < 50
+                               : is_check(failure.checks.front()))
+      return &line;
+  }
+  return nullptr;
+}
+
+void find_failing_file(const FileChange &file, const Clues &clues, const Layout &layout,
+                       Point &best) {
+  const std::string name = code_span(file.path);
+  const bool is_test = is_failing_test(file.path, clues, layout);
+  if (!is_test && !same_file(clues.file, file.path)) {
+    if (is_test_input(file.path, clues))
+      best.offer(signals::test_input_changed, "It changes " + name + ", which the test reads.",
+                 file);
+    return;
+  }
+  const FailureKind kind = clues.failure.kind;
+  if (!is_test && (kind == FailureKind::Crash || kind == FailureKind::Sanitizer)) {
+    best.offer(signals::crash_site_changed, "It changes " + name + ", where the run ended.", file);
+    return;
+  }
+  if (is_test && file.status == FileStatus::Added)
+    best.offer(signals::test_added, "It adds the failing test, " + name + ".", file);
+  else if (const DiffLine *line = failing_line(file, clues))
+    best.offer(signals::failing_line_written, "It wrote the failing line of " + name + ".", file,
+               line);
+  else if (is_test)
+    best.offer(signals::test_changed, "It changes the failing test, " + name + ".", file);
+  else
+    best.offer(signals::failing_file_changed, "It changes the failing file, " + name + ".", file);
+}
+
+/// Whether a symbol from a log is this function. Either may lack its outer namespaces.
+bool same_function(std::string_view symbol, std::string_view function) {
+  const std::vector<std::string_view> parts = split(function, "::");
+  if (last_name(symbol) != parts.back())
+    return false;
+  const bool in_class = parts.size() > 1 && std::isupper(parts[parts.size() - 2].front()) != 0;
+  return in_class ? has(symbol, parts[parts.size() - 2]) : is_compound(parts.back());
+}
+
+void find_frames(const FileChange &file, const Clues &clues, Point &best) {
+  constexpr size_t top_frames = 2;
+  const std::vector<std::string> &symbols = clues.failure.symbols;
+  for (size_t depth = 0; depth < symbols.size(); ++depth)
+    for (const std::string &function : file.functions)
+      if (same_function(symbols[depth], function))
+        best.offer(depth < top_frames ? signals::top_frame_changed : signals::lower_frame_changed,
+                   fmt::format("It changes {}, which {}.", code_span(function),
+                               clues.failure.kind == FailureKind::Link ? "the link lacks"
+                                                                       : "is on the stack"),
+                   file);
+}
+
+/// Tests and sources of one subsystem share a folder's name, such as "InstCombine" or "AMDGPU".
+void find_subsystem(const FileChange &file, const Clues &clues, Point &best) {
+  const std::vector<std::string_view> parts =
+      split(clues.test.empty() ? clues.file : clues.test, "/");
+  if (parts.size() < 2 || is_test_data(file.path))
+    return;
+  constexpr std::array<std::string_view, 5> generic = {"lib", "src", "source", "include", "tools"};
+  const std::string_view folder = parts[parts.size() - 2];
+  if (!contains(generic, folder) && has(file.path, fmt::format("/{}", folder)))
+    best.offer(signals::same_subsystem,
+               fmt::format("It changes {}, and the failure is in {} too.",
+                           code_span(base_name(file.path)), code_span(folder)),
+               file);
+}
+
+} // namespace
+
+Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout) {
+  if (!changes.known)
+    return {.sentences = {"Its changes are not in this clone."}};
+  Reach reach{signals::inert, true, "It changes no file."};
+  Point text;
+  Point place;
+  for (const FileChange &file : changes.files) {
+    Reach own = reach_of(file, clues, layout);
+    if (!own.against) {
+      if (!is_failing_test(file.path, clues, layout))
+        find_text(file, clues, text);
+      find_failing_file(file, clues, layout, place);
+      find_frames(file, clues, place);
+      find_subsystem(file, clues, place);
+    }
+    if (own.weight >= reach.weight)
+      reach = std::move(own);
+  }
+
+  Evidence evidence{.weight = reach.weight * text.signal.weight * place.signal.weight,
+                    .strong = text.signal.strong || place.signal.strong,
+                    .against = reach.against};
+  if (place.signal.weight > text.signal.weight)
+    std::swap(text, place);
+  evidence.exhibit = text.exhibit ? text.exhibit : place.exhibit;
+  for (const std::string &sentence : {text.sentence, place.sentence, reach.sentence})
+    if (!sentence.empty())
+      evidence.sentences.push_back(sentence);
+  if (evidence.sentences.empty())
+    evidence.sentences.emplace_back("It changes code, but nothing in the log points at it.");
+  return evidence;
+}
+
+} // namespace culprit

@@ -1,0 +1,32 @@
+// judge.h - Names a commit, or nobody.
+//
+// The commits of the range and the explanations without a commit share a probability of 1. A wrong
+// blame costs more than a late one, so blame needs 0.9 and also either strong evidence or a second
+// failing build.
+#pragma once
+#include "server/triage/case.h"
+
+namespace culprit {
+
+constexpr double sure_enough = 0.9;
+/// From here on, the leading suspect of an undecided failure is worth naming.
+constexpr double likely = 0.5;
+
+struct Judgement {
+  Verdict verdict;
+  bool strong = false;          ///< A commit is blamed, on strong evidence.
+  std::optional<Commit> revert; ///< Of the blamed commit.
+};
+
+Judgement judge(const Case &facts, const Layout &layout);
+
+/// The verdict on a failure that has no place in the branch's history. `why` is a sentence.
+Verdict judge_without_history(const Failure &failure, const std::string &why);
+
+/// The verdict on a whole log: the most urgent of its failures' verdicts, with all their links.
+Verdict overall_verdict(const std::vector<Verdict> &verdicts);
+
+/// Whether `a` should speak for a group rather than `b`.
+bool outranks(Cause a, double a_confidence, Cause b, double b_confidence);
+
+} // namespace culprit

@@ -1,0 +1,35 @@
+// layout.h - What triage is told about the watched repository. All of it comes from the config.
+#pragma once
+#include "storage/records/basics.h"
+
+namespace culprit {
+
+/// Files, or some of the functions in them. Both lists hold globs, in which `*` also matches `/`.
+struct AreaRule {
+  std::vector<std::string> paths;
+  std::vector<std::string> functions; ///< Empty for the whole file.
+};
+
+struct Area {
+  std::string name, description;
+  std::vector<AreaRule> rules;
+};
+
+/// A top-level folder.
+struct Project {
+  std::string name;
+  std::vector<std::string> needs;  ///< Projects that its tests can be broken by, directly.
+  std::vector<std::string> suites; ///< Its lit suites; globs.
+  bool generates_code = true;      ///< False if its tests never run a target's backend.
+};
+
+struct Layout {
+  std::vector<Area> areas;
+  std::vector<Project> projects;
+  std::vector<std::string> toolchain; ///< Projects that a second stage is compiled with.
+  std::string backend_folder;         ///< Holds one folder per backend.
+  std::vector<std::string> backends;
+  std::vector<std::string> ignored_paths; ///< Globs of files that no builder uses.
+};
+
+} // namespace culprit

@@ -1,0 +1,75 @@
+#include "server/triage/paths.h"
+
+#include "storage/records/text.h"
+
+#include <fnmatch.h>
+
+namespace culprit {
+namespace {
+
+bool is_under(std::string_view path, std::initializer_list<std::string_view> folders) {
+  for (size_t end = path.find('/'); end != std::string_view::npos; end = path.find('/')) {
+    if (contains(folders, path.substr(0, end)))
+      return true;
+    path.remove_prefix(end + 1);
+  }
+  return false;
+}
+
+bool ends_with_any(std::string_view path, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view end) { return path.ends_with(end); });
+}
+
+} // namespace
+
+bool matches_any(const std::vector<std::string> &globs, const std::string &text) {
+  return std::ranges::any_of(
+      globs, [&](const std::string &glob) { return fnmatch(glob.c_str(), text.c_str(), 0) == 0; });
+}
+
+std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string normalize_path(std::string_view path) {
+  std::string slashed(path);
+  std::ranges::replace(slashed, '\\', '/');
+  std::vector<std::string_view> parts;
+  for (const std::string_view part : split(slashed, "/")) {
+    if (part == ".." && !parts.empty())
+      parts.pop_back();
+    else if (!part.empty() && part != "." && part != "..")
+      parts.push_back(part);
+  }
+  std::string normal;
+  for (const std::string_view part : parts)
+    normal.append(normal.empty() ? "" : "/").append(part);
+  return normal;
+}
+
+bool ends_with_path(std::string_view path, std::string_view end) {
+  return !end.empty() && path.ends_with(end) &&
+         (path.size() == end.size() || path[path.size() - end.size() - 1] == '/');
+}
+
+bool same_file(std::string_view log_path, std::string_view repository_path) {
+  if (log_path == "CMakeLists.txt" || repository_path == "CMakeLists.txt")
+    return log_path == repository_path; // Every folder has one.
+  return ends_with_path(log_path, repository_path) || ends_with_path(repository_path, log_path);
+}
+
+bool is_test_data(std::string_view path) { return is_under(path, {"test", "tests"}); }
+
+bool is_unit_test(std::string_view path) { return is_under(path, {"unittests"}); }
+
+bool is_test_support(std::string_view path) {
+  return base_name(path).starts_with("lit.") || is_under(path, {"Inputs", "support", "lib"}) ||
+         ends_with_any(path, {".h", ".py", ".sh", ".cmake", "CMakeLists.txt"});
+}
+
+bool is_documentation(std::string_view path) {
+  const std::string_view name = base_name(path);
+  return is_under(path, {"docs", "doc", "www"}) || ends_with_any(name, {".md", ".rst"}) ||
+         std::ranges::any_of(std::array{"README", "LICENSE", "CREDITS"},
+                             [&](const char *start) { return name.starts_with(start); });
+}
+
+} // namespace culprit

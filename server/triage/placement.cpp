@@ -1,0 +1,62 @@
+#include "server/triage/placement.h"
+
+namespace culprit {
+namespace {
+
+bool is_of_branch(const Build &build, const WatchedBranch &branch) {
+  constexpr std::string_view prefix = "refs/heads/";
+  std::string_view name = build.branch;
+  name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
+  if (!branch.find)
+    return name.empty() || name == "main" || name == "master";
+  return name.empty() || branch.name.empty() || name == branch.name;
+}
+
+/// Each Git step overwrites `got_revision`, so it may be the test suite's or the builder scripts'.
+std::optional<Commit> find_built_commit(const Build &build, const WatchedBranch &branch) {
+  for (const std::string &checkout : build.checkouts)
+    if (std::optional<Commit> commit = branch.find(checkout))
+      return commit;
+  return branch.find(build.revision);
+}
+
+} // namespace
+
+void place(Build &build, const WatchedBranch &branch) {
+  build.position.reset();
+  build.commit.clear();
+  build.outside.clear();
+  if (!is_of_branch(build, branch)) {
+    build.placement = Placement::OtherBranch;
+  } else if (!branch.find) {
+    build.placement = Placement::Placed;
+    build.position = build.finished_at;
+  } else if (const std::optional<Commit> commit = find_built_commit(build, branch)) {
+    build.placement = Placement::Placed;
+    build.position = commit->position;
+    build.commit = commit->sha;
+    for (const std::string &checkout : build.checkouts)
+      build.outside += commit->sha.starts_with(checkout) ? "" : checkout + " ";
+  } else {
+    const bool named = !build.revision.empty() || !build.checkouts.empty();
+    build.placement = named ? Placement::Waiting : Placement::NoRevision;
+  }
+}
+
+std::string explain(Placement placement) {
+  switch (placement) {
+  case Placement::Waiting:
+    return "The build's revision is not on the watched branch yet. It will be triaged once it is "
+           "fetched.";
+  case Placement::OtherBranch:
+    return "The build is of another branch than the watched one.";
+  case Placement::NoRevision:
+    return "The build does not say which revision it tested.";
+  case Placement::Queued:
+  case Placement::Placed:
+    break;
+  }
+  return "It is still being triaged.";
+}
+
+} // namespace culprit

@@ -1,0 +1,119 @@
+#include "server/triage/suspects.h"
+
+#include "server/triage/reach.h"
+#include "server/triage/reverts.h"
+#include "server/triage/signals.h"
+#include "storage/records/text.h"
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+void clear(Evidence &evidence, std::string why) {
+  evidence = {.weight = signals::inert, .against = true, .sentences = {std::move(why)}};
+}
+
+/// Clears the commits that were not in effect in a failing build.
+void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
+  const Position start = facts.range.front().commit.position;
+  const Position first_fail = facts.range.back().commit.position;
+  for (Weighed &suspect : range) {
+    const Commit &commit = suspect.candidate->commit;
+    const auto [revert, reland] = find_fate(commit, facts.undoings);
+    if (!revert)
+      continue;
+    if (revert->position <= first_fail) {
+      clear(suspect.evidence, "It was already reverted by " + cite(*revert) + ".");
+      clear(range[revert->position - start].evidence,
+            "It only reverts " + cite(commit) + ", which is in the same range.");
+    } else if (revert->position > facts.last_fail) {
+      suspect.revert = revert;
+    } else if (!reland || reland->position > facts.last_fail) {
+      clear(suspect.evidence, "The failure goes on after its revert, " + cite(*revert) + ".");
+    }
+  }
+}
+
+/// One commit that breaks two things in a build is far more common than two that break one each.
+void apply_companions(std::vector<Weighed> &range, const Case &facts) {
+  const Failure &failure = facts.clues.failure;
+  const bool has_own_suspect =
+      std::ranges::any_of(range, [](const Weighed &suspect) { return suspect.evidence.strong; });
+  if (has_own_suspect || failure.silent || failure.kind == FailureKind::Timeout)
+    return;
+  const auto is_similar = [&](const Companion &other) {
+    return other.kind == failure.kind && other.suite == test_suite(failure);
+  };
+  for (Weighed &suspect : range) {
+    const Companion *best = nullptr;
+    for (const Companion &other : facts.companions)
+      if (other.commit == suspect.candidate->commit.sha && (!best || is_similar(other)))
+        best = &other;
+    Evidence &evidence = suspect.evidence;
+    if (!best || evidence.against)
+      continue;
+    const Signal signal = is_similar(*best) ? signals::broke_similar : signals::broke_other;
+    evidence.weight *= signal.weight;
+    evidence.strong = signal.strong;
+    evidence.sentences.insert(evidence.sentences.begin(),
+                              "It broke " + code_span(best->subject) + " in the same build.");
+  }
+}
+
+/// A commit's break does not go away by itself: something that landed meanwhile must have fixed it.
+void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout &layout) {
+  constexpr double by_revert = 10;
+  constexpr double by_related_commit = 0.5;
+  constexpr double by_each_other_commit = 0.015;
+  constexpr double by_nothing = 0.0001;
+
+  const std::vector<Candidate> &fixes = facts.recovery->commits;
+  std::set<std::string_view> paths;
+  double by_chance = by_nothing;
+  for (const Candidate &fix : fixes) {
+    const Evidence evidence = weigh(*fix.changes, facts.clues, layout);
+    by_chance += by_each_other_commit * (evidence.against ? 0 : std::max(1.0, evidence.weight));
+    for (const FileChange &file : fix.changes->files)
+      if (!reach_of(file, facts.clues, layout).against)
+        paths.insert(file.path);
+  }
+  for (Weighed &suspect : range) {
+    const Commit *revert = find_fate(suspect.candidate->commit, facts.undoings).revert;
+    const bool reverted = revert && std::ranges::any_of(fixes, [&](const Candidate &fix) {
+                            return fix.commit.sha == revert->sha;
+                          });
+    Evidence &evidence = suspect.evidence;
+    if (reverted && !evidence.against) {
+      evidence.weight *= by_revert;
+      evidence.strong = true;
+      evidence.sentences.push_back("The failure stopped with its revert, " + cite(*revert) + ".");
+      continue;
+    }
+    const bool related = std::ranges::any_of(suspect.candidate->changes->files,
+                                             [&](const auto &f) { return paths.contains(f.path); });
+    evidence.weight *= related ? by_related_commit : std::min(by_chance, by_related_commit);
+  }
+}
+
+} // namespace
+
+std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
+  std::vector<Weighed> range;
+  range.reserve(facts.range.size());
+  for (const Candidate &candidate : facts.range)
+    range.push_back({&candidate, weigh(*candidate.changes, facts.clues, layout)});
+  if (range.empty())
+    return range;
+  apply_reverts(range, facts);
+  apply_companions(range, facts);
+  if (facts.recovery)
+    apply_recovery(range, facts, layout);
+  // Ties go by hash, because a commit's place in the range is no evidence.
+  std::ranges::sort(range, {}, [](const Weighed &suspect) {
+    return std::pair(-suspect.evidence.weight, std::string_view(suspect.candidate->commit.sha));
+  });
+  return range;
+}
+
+} // namespace culprit

@@ -1,0 +1,38 @@
+#include "server/triage/track.h"
+
+#include "server/triage/clues.h"
+#include "server/triage/paths.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+bool is_silent_sanitizer(const Failure &failure) {
+  return failure.kind == FailureKind::Sanitizer && failure.silent;
+}
+
+} // namespace
+
+std::string track_of(const Failure &failure, std::string_view machine) {
+  if (failure.kind == FailureKind::Infra)
+    return fmt::format("{} on {}", failure.signature, machine);
+  if (is_silent_sanitizer(failure))
+    return fmt::format("silent {} in {}", failure.sanitizer, test_suite(failure));
+  return failure.signature;
+}
+
+bool follows_one_test(const Failure &failure) {
+  return !failure.test.empty() && failure.kind != FailureKind::Infra &&
+         !is_silent_sanitizer(failure);
+}
+
+std::string subject_of(const Failure &failure) {
+  if (!failure.test.empty())
+    return failure.test;
+  if (!failure.file.empty())
+    return std::string(base_name(normalize_path(failure.file)));
+  return failure.target.empty() ? failure.summary : failure.target;
+}
+
+} // namespace culprit

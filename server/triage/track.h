@@ -1,0 +1,20 @@
+// track.h - Which failures are judged together?
+//
+// A track is followed across builds and builders. It is normally one signature. A race whose report
+// is lost hits a different test each time, so its track is the sanitizer and the suite; and a
+// machine's fault belongs to that machine, so its track includes the worker.
+#pragma once
+#include "parsers/failure.h"
+
+namespace culprit {
+
+/// `machine` is the build's worker, or its builder where the worker is not known.
+std::string track_of(const Failure &failure, std::string_view machine);
+
+/// Whether every failure of the track is of the same lit test.
+bool follows_one_test(const Failure &failure);
+
+/// The failed test, file or target, for people; else the summary.
+std::string subject_of(const Failure &failure);
+
+} // namespace culprit
