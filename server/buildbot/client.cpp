@@ -1,0 +1,141 @@
+#include "server/buildbot/client.h"
+
+#include "server/buildbot/stdio_filter.h"
+#include "server/config/url.h"
+#include "storage/logs.h"
+#include "storage/records/json.h"
+#include "storage/records/records_json.h"
+#include "storage/records/untrusted_json.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// Every reply is {"PLURAL": [...], "meta": {...}}. Returns `read` of each item.
+template <class Read> auto read_list(const std::string &body, const char *plural, Read read) {
+  try {
+    const Json reply = parse_untrusted(body);
+    std::vector<decltype(read(reply))> items;
+    for (const Json &item : reply.at(plural).get_ref<const Json::array_t &>())
+      items.push_back(read(item));
+    return items;
+  } catch (const JsonError &) {
+    throw FetchError("the reply is not JSON, so this may not be a Buildbot's address");
+  } catch (const Json::exception &) {
+    throw FetchError(fmt::format("the reply is not a Buildbot's list of {}", plural));
+  }
+}
+
+/// A step that never finished has no result.
+Result result_of(const Json &item) {
+  const Json code = item.value("results", Json());
+  const bool known = code.is_number_unsigned() && code.get<size_t>() < names(Result{}).size();
+  return known ? static_cast<Result>(code.get<int>()) : Result::Cancelled;
+}
+
+/// Buildbot gives each property as [value, source].
+Json property_values(const Json &build) {
+  Json values = Json::object();
+  const Json properties = build.value("properties", Json::object());
+  for (const auto &[name, pair] : properties.items())
+    values[name] = pair.at(0);
+  return values;
+}
+
+struct RemoteLog {
+  Id id = 0;
+  std::string name, type;
+  std::int64_t lines = 0;
+};
+
+/// The "FAIL:" logs of a lit step stop at 20 and repeat stdio, so stdio is the one to read.
+const RemoteLog *main_log(const std::vector<RemoteLog> &logs) {
+  auto log = std::ranges::find(logs, "stdio", &RemoteLog::name);
+  if (log == logs.end())
+    log = std::ranges::find_if(logs, [](const RemoteLog &other) { return other.type != "h"; });
+  return log == logs.end() || log->type == "d" ? nullptr : &*log;
+}
+
+} // namespace
+
+BuildbotClient::BuildbotClient(std::string base_url, Fetch fetch)
+    : base_url_(std::move(base_url)), public_url_(without_credentials(base_url_)),
+      fetch_(std::move(fetch)) {}
+
+const Builder &BuildbotClient::builder(Id id) {
+  constexpr size_t builders_per_page = 1000;
+  for (size_t offset = 0; !builders_.contains(id); offset += builders_per_page) {
+    const auto page =
+        read_list(fetch_(fmt::format("{}/api/v2/builders?order=builderid&limit={}&offset={}",
+                                     base_url_, builders_per_page, offset)),
+                  "builders", [](const Json &item) {
+                    return std::pair(item.at("builderid").get<Id>(),
+                                     Builder{item.at("name"), item.at("tags")});
+                  });
+    builders_.insert(page.begin(), page.end());
+    if (page.size() < builders_per_page)
+      builders_.try_emplace(id, Builder{fmt::format("builder-{}", id)});
+  }
+  return builders_[id];
+}
+
+std::vector<Build> BuildbotClient::finished_builds(Time since, int offset) {
+  const std::string body = fetch_(fmt::format(
+      "{}/api/v2/builds?complete_at__ge={}&order=complete_at&order=buildid&limit={}&offset={}"
+      "&property=got_revision&property=revision&property=branch&property=scheduler"
+      "&property=workername",
+      base_url_, since, page_size, offset));
+  return read_list(body, "builds", [&](const Json &item) {
+    const Id builder_id = item.at("builderid");
+    const Builder &owner = builder(builder_id);
+    const Json properties = property_values(item);
+    Build build{.builder = owner.name,
+                .number = item.at("number"),
+                .worker = text_or_empty(properties, "workername"),
+                .branch = text_or_empty(properties, "branch"),
+                .revision = text_or_empty(properties, "revision"),
+                .result = result_of(item),
+                .started_at = item.at("started_at").get<std::optional<Time>>(),
+                .finished_at = item.at("complete_at"),
+                .tags = owner.tags,
+                .remote_id = item.at("buildid").get<Id>()};
+    build.url = fmt::format("{}/#/builders/{}/builds/{}", public_url_, builder_id, build.number);
+    set_properties(build, properties);
+    return build;
+  });
+}
+
+std::vector<Step> BuildbotClient::steps(Id remote_build) {
+  return read_list(
+      fetch_(fmt::format("{}/api/v2/builds/{}/steps?order=number&limit=1000", base_url_,
+                         remote_build)),
+      "steps", [](const Json &item) {
+        return Step{.id = item.at("stepid"), .name = item.at("name"), .result = result_of(item)};
+      });
+}
+
+void BuildbotClient::read_log(Step &step) {
+  const std::vector<RemoteLog> logs = read_list(
+      fetch_(fmt::format("{}/api/v2/steps/{}/logs?limit=1000", base_url_, step.id)), "logs",
+      [](const Json &item) {
+        return RemoteLog{item.at("logid"), item.at("name"), item.at("type"), item.at("num_lines")};
+      });
+  const RemoteLog *log = main_log(logs);
+  if (!log)
+    return;
+  // `raw` ignores paging, and the master would build the whole log in its memory.
+  Step read = step;
+  LogPacker packer(read);
+  StdioFilter stdio;
+  for (std::int64_t line = 0; line < log->lines && !read.truncated; line += log_page_lines)
+    for (const std::string &lines : read_list(
+             fetch_(fmt::format("{}/api/v2/logs/{}/contents?offset={}&limit={}", base_url_, log->id,
+                                line, log_page_lines)),
+             "logchunks", [](const Json &item) { return item.at("content").get<std::string>(); }))
+      packer.append(log->type == "s" ? stdio.filter(lines) : lines);
+  packer.finish();
+  step = std::move(read);
+}
+
+} // namespace culprit

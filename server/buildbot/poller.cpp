@@ -1,0 +1,172 @@
+#include "server/buildbot/poller.h"
+
+#include "server/triage/steps.h"
+#include "storage/builds.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cmath>
+#include <utility>
+
+namespace culprit {
+namespace {
+
+constexpr Time overlap = 300;
+constexpr Time builders_lifetime = 600;
+constexpr int most_failures_in_a_row = 3;
+constexpr int most_attempts = 15; // With the waits doubling, about nine hours.
+
+constexpr std::string_view cursor_setting = "cursor";
+constexpr std::string_view progress_setting = "progress";
+
+} // namespace
+
+Seconds backoff(int failures, std::chrono::seconds retry_after) {
+  const Seconds own(std::min(std::exp2(failures), 60.0));
+  return std::max<Seconds>(own, std::min<Seconds>(retry_after, std::chrono::hours(1)));
+}
+
+Poller::Poller(BuildbotClient client, Store &store, Pipeline &pipeline, PollerOptions options)
+    : client_(std::move(client)), store_(store), pipeline_(pipeline), options_(options) {
+  const std::optional<std::string> progress = setting(progress_setting);
+  status_ = {.url = client_.url(), .backfilling = !progress};
+  catching_up_ = progress != "caught up";
+}
+
+std::optional<std::string> Poller::setting(std::string_view name) {
+  return store_.read(
+      [&](Db &db) { return load_setting(db, fmt::format("{} of {}", name, client_.url())); });
+}
+
+void Poller::set(std::string_view name, std::string_view value) {
+  if (setting(name) != value)
+    store_.write(
+        [&](Db &db) { save_setting(db, fmt::format("{} of {}", name, client_.url()), value); });
+}
+
+void Poller::read_steps(Build &build, std::string_view wanted_step) {
+  const std::vector<Step> stored = std::exchange(build.steps, client_.steps(*build.remote_id));
+  for (Step &step : build.steps) {
+    const auto known = std::ranges::find(stored, step.name, &Step::name);
+    if ((went_wrong(step.result) || step.name == wanted_step) &&
+        (known == stored.end() || known->log_bytes == 0))
+      client_.read_log(step);
+  }
+}
+
+void Poller::take(Build &build, int &failures_in_a_row) {
+  if (!catching_up_) {
+    catching_up_ = true;
+    pipeline_.hold_comments();
+    set(progress_setting, "catching up");
+  }
+  try {
+    if (!passed(build.result))
+      read_steps(build, "");
+    failures_in_a_row = 0;
+    pipeline_.accept(build);
+  } catch (const FetchError &error) {
+    // One unreadable build must not hold up the rest, so it is kept and completed later.
+    build.steps.clear();
+    pipeline_.accept(build, true);
+    if (++failures_in_a_row >= most_failures_in_a_row || error.retry_after.count() > 0)
+      throw;
+  }
+}
+
+void Poller::poll(Time now) {
+  if (now - builders_read_at_ > builders_lifetime) {
+    client_.forget_builders();
+    builders_read_at_ = now;
+  }
+  const std::optional<std::string> stored = setting(cursor_setting);
+  const Time since = stored ? std::stoll(*stored) : now - options_.backfill;
+  set(cursor_setting, std::to_string(since));
+
+  int failures_in_a_row = 0;
+  for (int offset = 0;; offset += BuildbotClient::page_size) {
+    std::vector<Build> page = client_.finished_builds(since, offset);
+    for (Build &build : page) {
+      if (!store_.read([&](Db &db) { return find_build(db, build.builder, build.number); }))
+        take(build, failures_in_a_row);
+      build.steps.clear();
+    }
+    if (!page.empty())
+      set(cursor_setting, std::to_string(std::max(since, page.back().finished_at - overlap)));
+    if (page.size() < BuildbotClient::page_size)
+      break;
+  }
+  set(progress_setting, "caught up");
+  catching_up_ = false;
+  pipeline_.release_comments();
+
+  const std::scoped_lock lock(status_mutex_);
+  if (!status_.error.empty())
+    spdlog::info("the Buildbot at {} answers again", client_.url());
+  status_ = {.url = client_.url(), .last_poll = now, .backfilling = false};
+}
+
+void Poller::serve_log_requests(Time now) {
+  int failures_in_a_row = 0;
+  for (const LogRequest &request : store_.read([&](Db &db) { return due_log_requests(db, now); })) {
+    Build build = store_.read([&](Db &db) { return load_build(db, request.build); });
+    try {
+      read_steps(build, request.step);
+      failures_in_a_row = 0;
+      pipeline_.answer(request, build.steps, std::nullopt);
+    } catch (const FetchError &error) {
+      const bool last = request.attempts + 1 >= most_attempts;
+      if (request.attempts + 1 == awaited_attempts || last)
+        spdlog::warn("cannot read the logs of {} #{}: {}; {}", build.builder, build.number,
+                     error.what(), last ? "giving up" : "going on without them for now");
+      // Whatever did arrive is kept, once triage has stopped waiting for the whole.
+      if (request.attempts + 1 < awaited_attempts)
+        build.steps.clear();
+      pipeline_.answer(request, build.steps,
+                       last ? std::nullopt : std::optional(now + (Time{2} << request.attempts)));
+      if (++failures_in_a_row >= most_failures_in_a_row || error.retry_after.count() > 0)
+        throw;
+    }
+  }
+}
+
+void Poller::note_failure(const std::exception &error) {
+  if (!catching_up_) // Nothing is half read, so builds that are posted need not wait.
+    pipeline_.release_comments();
+  const std::scoped_lock lock(status_mutex_);
+  if (status_.error.empty())
+    spdlog::error("cannot read the Buildbot at {}: {}; will keep trying", client_.url(),
+                  error.what());
+  status_.error = error.what();
+}
+
+void Poller::run(const std::stop_token &stop) {
+  using Clock = std::chrono::steady_clock;
+  std::chrono::time_point<Clock, Seconds> next_poll = Clock::now();
+  for (int failures = 0; !stop.stop_requested();) {
+    try {
+      if (Clock::now() >= next_poll) {
+        poll(std::time(nullptr));
+        next_poll = Clock::now() + options_.interval;
+      }
+      serve_log_requests(std::time(nullptr));
+      failures = 0;
+      pipeline_.log_requests().wait(stop, next_poll - Clock::now());
+    } catch (const std::exception &error) {
+      if (stop.stop_requested())
+        return;
+      note_failure(error);
+      const auto *refusal = dynamic_cast<const FetchError *>(&error);
+      Wakeup().wait(stop,
+                    backoff(++failures, refusal ? refusal->retry_after : std::chrono::seconds()));
+      next_poll = Clock::now();
+    }
+  }
+}
+
+Poller::Status Poller::status() {
+  const std::scoped_lock lock(status_mutex_);
+  return status_;
+}
+
+} // namespace culprit

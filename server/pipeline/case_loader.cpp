@@ -1,0 +1,100 @@
+#include "server/pipeline/case_loader.h"
+
+#include "server/triage/areas.h"
+#include "server/triage/links.h"
+#include "server/triage/reach.h"
+#include "storage/commits.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// How many of the newest commits are ranked when the start of the range is not known.
+constexpr Position open_range_commits = 20;
+
+class Loader {
+public:
+  Loader(Db &db, Workbench &bench, const Episode &episode, Case &facts)
+      : db_(db), bench_(bench), episode_(episode), facts_(facts) {}
+
+  void load_range() {
+    const Position first_fail = episode_.first_fail();
+    Position after = episode_.last_pass ? episode_.last_pass->run.position : no_start;
+    if (!bench_.repository)
+      facts_.open_range = "No repository is configured, so no commit can be weighed.";
+    else if (!episode_.last_pass)
+      facts_.open_range = "No earlier build is known that could have shown it and did not.";
+    else if (first_fail - after > max_range)
+      facts_.open_range = fmt::format("The last pass is more than {} commits back.", max_range);
+    if (facts_.open_range.empty())
+      facts_.good = commit_at(db_, after).value().sha;
+    else
+      after = first_fail - open_range_commits;
+
+    facts_.range = candidates(after, first_fail);
+    facts_.undoings = undoing_commits_after(db_, after);
+    if (!areas_of_failure(bench_.layout.areas, facts_.clues.failure).empty())
+      facts_.recent = area_commits_between(db_, first_fail - recent_commits, first_fail);
+    // A commit that adds or enables the test explains why the last pass did not run it.
+    facts_.start_doubted = facts_.open_range.empty() && skipped_test(*episode_.last_pass) &&
+                           !change_to_test(facts_.range);
+  }
+
+  /// Nothing if `pass` is no pass at all, because the test had stopped running.
+  std::optional<Recovery> load_recovery(const Observation &pass) {
+    const Observation *failure = *std::prev(std::ranges::lower_bound(episode_.failures, &pass));
+    Recovery recovery{candidates(std::max(failure->run.position, pass.run.position - max_range),
+                                 pass.run.position)};
+    const FileChange *change = change_to_test(recovery.commits);
+    if (skipped_test(pass) || (change && change->status == FileStatus::Deleted))
+      return std::nullopt;
+    return recovery;
+  }
+
+private:
+  std::vector<Candidate> candidates(Position after, Position last) {
+    if (!bench_.repository)
+      return {};
+    return bench_.candidates.load(*bench_.repository, commits_between(db_, after, last),
+                                  facts_.clues);
+  }
+
+  bool skipped_test(const Observation &pass) {
+    const Failure &failure = facts_.clues.failure;
+    return follows_one_test(failure) && bench_.rosters.skipped(db_, pass.run, failure.test);
+  }
+
+  /// The last change that the commits made to the failing test.
+  const FileChange *change_to_test(const std::vector<Candidate> &commits) const {
+    const FileChange *last = nullptr;
+    for (const Candidate &candidate : commits)
+      for (const FileChange &file : candidate.changes->files)
+        if (is_failing_test(file.path, facts_.clues, bench_.layout))
+          last = &file;
+    return last;
+  }
+
+  Db &db_;
+  Workbench &bench_;
+  const Episode &episode_;
+  Case &facts_;
+};
+
+} // namespace
+
+LoadedCase load_case(Db &db, Workbench &bench, const Episode &episode, const Failure &failure,
+                     std::string_view context) {
+  LoadedCase loaded{
+      {.clues = find_clues(failure, context, bench.layout), .last_fail = episode.last_fail()}};
+  Loader loader(db, bench, episode, loaded.facts);
+  loader.load_range();
+  if (episode.first_recovery)
+    loaded.facts.recovery = loader.load_recovery(*episode.first_recovery);
+  if (episode.end)
+    loaded.disabled = episode.end == episode.first_recovery ? !loaded.facts.recovery
+                                                            : !loader.load_recovery(*episode.end);
+  return loaded;
+}
+
+} // namespace culprit

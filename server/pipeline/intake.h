@@ -1,0 +1,15 @@
+// intake.h - The first stage: parses a stored build's logs and puts the build on the branch.
+#pragma once
+#include "parsers/log_parser.h"
+#include "server/pipeline/history.h"
+
+namespace culprit {
+
+/// Also dequeues the build, queues the tracks that it bears on, and moves the lab's clock.
+void take_in(Store &store, const History &history, Id build, const ParseOptions &options);
+
+/// The lab's clock: when the build that was taken in last had finished. Verdicts and comments go by
+/// it, so that a replay gives what the live run gave.
+Time lab_time(Db &db);
+
+} // namespace culprit

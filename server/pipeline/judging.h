@@ -1,0 +1,25 @@
+// judging.h - The second stage: judges the queued tracks. It reads, and saves nothing.
+#pragma once
+#include "server/pipeline/case_loader.h"
+#include "storage/queues.h"
+
+namespace culprit {
+
+struct JudgedEpisode {
+  Finding finding; ///< Without its id and its incident.
+  Verdict verdict;
+  std::vector<Sighting> sightings;
+};
+
+/// A track with an error or with needed logs has not been judged, and keeps its findings.
+struct JudgedTrack {
+  std::string track;
+  std::vector<Finding> replaced;
+  std::vector<JudgedEpisode> episodes;
+  std::vector<LogRequest> needed_logs;
+  std::string error;
+};
+
+std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench);
+
+} // namespace culprit

@@ -1,0 +1,145 @@
+#include "server/pipeline/pipeline.h"
+
+#include "server/pipeline/intake.h"
+#include "server/pipeline/recording.h"
+#include "storage/builds.h"
+
+#include <spdlog/spdlog.h>
+
+namespace culprit {
+
+Pipeline::Pipeline(Store &store, PipelineOptions options)
+    : store_(store), options_(std::move(options)), history_(store, options_.repo, options_.layout),
+      bench_{options_.layout, options_.polled}, held_through_(options_.polled ? no_end : 0) {
+  store_.write(retry_everything);
+}
+
+bool Pipeline::accept(const Build &build, bool incomplete) {
+  std::optional<Id> id;
+  store_.write([&](Db &db) {
+    id = insert_build(db, build);
+    if (id)
+      queue_build(db, *id);
+    if (id && incomplete)
+      request_log(db, *id, "");
+  });
+  work_.ring();
+  return id.has_value();
+}
+
+void Pipeline::answer(const LogRequest &request, const std::vector<Step> &steps,
+                      std::optional<Time> retry_at) {
+  store_.write([&](Db &db) {
+    merge_steps(db, request.build, steps);
+    reschedule_log_request(db, request, retry_at);
+    queue_build(db, request.build);
+  });
+  work_.ring();
+}
+
+void Pipeline::hold_comments() { held_through_ = no_end; }
+
+void Pipeline::release_comments() {
+  held_through_ = store_.read(last_queued_build).value_or(0);
+  work_.ring();
+}
+
+bool Pipeline::may_comment(Db &db) const {
+  return next_queued_build(db).value_or(no_end) > held_through_;
+}
+
+bool Pipeline::take_next_build() {
+  const std::optional<Id> id = store_.read(next_queued_build);
+  if (!id)
+    return false;
+  try {
+    take_in(store_, history_, *id, options_.parse);
+  } catch (const StorageError &) {
+    throw;
+  } catch (const std::exception &error) {
+    store_.write([&](Db &db) {
+      const Build build = load_build(db, *id);
+      const std::string message =
+          fmt::format("cannot read {} #{}: {}", build.builder, build.number, error.what());
+      spdlog::error("{}", message);
+      set_build_aside(db, *id, message);
+    });
+  }
+  return true;
+}
+
+bool Pipeline::judge_and_record() {
+  bench_.repository = history_.repository();
+  std::vector<JudgedTrack> tracks;
+  const bool has_work = store_.read([&](Db &db) {
+    // A placed build that got more logs is only half read, and must be taken in again first.
+    if (const std::optional<Id> next = next_queued_build(db); next && is_placed(db, *next))
+      return false;
+    tracks = judge_queued_tracks(db, bench_);
+    return !tracks.empty() || (may_comment(db) && !queued_comments(db).empty());
+  });
+  if (!has_work)
+    return false;
+  const bool needs_logs = std::ranges::any_of(
+      tracks, [](const JudgedTrack &judged) { return !judged.needed_logs.empty(); });
+  store_.write([&](Db &db) {
+    record_findings(db, std::move(tracks), options_.layout);
+    if (may_comment(db))
+      record_comments(db, options_.dashboard_url);
+  });
+  if (needs_logs)
+    log_requests_.ring();
+  return true;
+}
+
+void Pipeline::sync_history(const std::stop_token &stop) {
+  try {
+    history_.sync(stop);
+    report(repository_error_, "");
+  } catch (const GitError &error) {
+    report(repository_error_, error.what());
+  }
+  started_ = true;
+}
+
+void Pipeline::drain(const std::stop_token &stop) {
+  for (bool busy = true; busy;) {
+    sync_history(stop);
+    if (stop.stop_requested())
+      return;
+    busy = take_next_build();
+    busy = judge_and_record() || busy;
+  }
+}
+
+void Pipeline::run(const std::stop_token &stop) {
+  using namespace std::chrono_literals;
+  while (!stop.stop_requested()) {
+    try {
+      drain(stop);
+      report(work_error_, "");
+      work_.wait(stop, 250ms);
+    } catch (const std::exception &error) {
+      report(work_error_, error.what());
+      work_.wait(stop, 5s);
+    }
+  }
+}
+
+void Pipeline::report(std::string &current, const std::string &error) {
+  const std::scoped_lock lock(errors_mutex_);
+  if (error != current && !error.empty())
+    spdlog::error("{}", error);
+  current = error;
+}
+
+Pipeline::Status Pipeline::status() {
+  const bool started = started_;
+  Status status{store_.read(load_backlog)};
+  status.backlog.pending += started ? 0 : 1; // The first indexing of the repository.
+  const std::scoped_lock lock(errors_mutex_);
+  status.error = work_error_.empty() ? repository_error_ : work_error_;
+  return status;
+}
+
+} // namespace culprit

@@ -1,0 +1,165 @@
+#include "server/pipeline/recording.h"
+
+#include "server/pipeline/intake.h"
+#include "server/triage/areas.h"
+#include "server/triage/comment.h"
+#include "server/triage/grouping.h"
+#include "storage/comments.h"
+#include "storage/commits.h"
+#include "storage/failures.h"
+#include "storage/findings.h"
+#include "storage/incidents.h"
+
+#include <spdlog/spdlog.h>
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+/// Leaves in `tracks` only those that were judged.
+void set_unjudged_apart(Db &db, std::vector<JudgedTrack> &tracks) {
+  std::erase_if(tracks, [&](const JudgedTrack &judged) {
+    if (!judged.error.empty()) {
+      spdlog::error("{}", judged.error);
+      set_track_aside(db, judged.track, judged.error);
+    } else if (!judged.needed_logs.empty()) {
+      for (const LogRequest &request : judged.needed_logs)
+        request_log(db, request.build, request.step);
+      block_track(db, judged.track);
+    }
+    return !judged.error.empty() || !judged.needed_logs.empty();
+  });
+}
+
+void queue_comment_for(Db &db, std::string_view key) {
+  if (const std::optional<std::string> commit = commit_of_key(key))
+    queue_comment(db, *commit);
+}
+
+/// `replaced` maps each replaced finding to its incident. Returns the incident of each key.
+std::map<std::string, Id> assign_incidents(Db &db, const std::vector<JudgedTrack> &tracks,
+                                           const std::map<Id, Id> &replaced,
+                                           std::set<Id> &changed) {
+  std::vector<Move> moves;
+  for (const JudgedTrack &judged : tracks)
+    for (const JudgedEpisode &episode : judged.episodes) {
+      Move &move = moves.emplace_back(Move{episode.finding.key, episode.finding.cause});
+      for (const Sighting &seen : episode.sightings)
+        if (seen.finding)
+          add_once(move.from, replaced.at(*seen.finding));
+    }
+  const Regrouping plan = regroup(
+      std::move(moves), [&](const std::string &key) { return find_incident(db, key); },
+      [&](Id incident) {
+        return std::ranges::all_of(findings_of_incident(db, incident), [&](const Finding &finding) {
+          return replaced.contains(finding.id);
+        });
+      });
+
+  std::map<std::string, Id> ids;
+  for (const auto &[key, id] : plan.ids) {
+    ids[key] = id ? *id : create_incident(db);
+    set_incident_key(db, ids[key], key);
+    changed.insert(ids[key]);
+    queue_comment_for(db, key);
+  }
+  for (const auto &[id, key] : plan.merged) {
+    merge_incident(db, id, ids[key]);
+    changed.erase(id);
+  }
+  return ids;
+}
+
+void save_episode(Db &db, JudgedEpisode &episode, std::map<Id, Id> &unclaimed) {
+  Finding &finding = episode.finding;
+  // Keeping the old row spares rewriting every failure that points at it.
+  if (const std::optional<Id> old = episode.sightings.front().finding;
+      old && unclaimed.erase(*old) > 0)
+    finding.id = *old;
+  const Id id = save_finding(db, finding, episode.verdict);
+  for (const Sighting &seen : episode.sightings)
+    if (seen.finding != id)
+      attach_failure(db, seen.failure, id);
+}
+
+void refresh_incident(Db &db, Id id, const Layout &layout) {
+  Incident incident = load_incident(db, id).value_or(Incident{.id = id});
+  const std::vector<Finding> findings = findings_of_incident(db, id);
+  incident.builders = count_builder_shares(db, id);
+  if (findings.empty()) {
+    incident.state = IncidentState::Quiet;
+    incident.findings = 0;
+    incident.verdict = {.reason = "Its builds were read again, or their commits left the branch."};
+  } else {
+    const Finding &lead = lead_finding(findings);
+    summarize(incident, findings, lab_time(db));
+    incident.verdict = load_verdict(db, lead.id);
+    if (std::optional<StoredFailure> stored = load_failure(db, lead.first_failure))
+      incident.failure = std::move(stored->failure);
+    const auto reverted = std::ranges::find(findings, IncidentState::Reverted, &Finding::state);
+    incident.revert = incident.state == IncidentState::Reverted ? find_commit(db, reverted->revert)
+                                                                : std::nullopt;
+  }
+  std::vector<std::string> areas = areas_of_failure(layout.areas, incident.failure);
+  for (const Link &link : incident.verdict.links)
+    if (link.relation == Relation::Suspect)
+      areas.push_back(link.area);
+  save_incident(db, incident, areas);
+}
+
+CommentFacts load_comment_facts(Db &db, const std::string &commit) {
+  constexpr size_t most_subjects = 10;
+  CommentFacts facts{.commit = commit, .existing = find_comment(db, commit), .now = lab_time(db)};
+  for (const std::string &key : {blame_key(commit), suspicion_key(commit)})
+    if (const std::optional<Id> id = find_incident(db, key); id && !facts.incident)
+      if (std::optional<Incident> incident = load_incident(db, *id); incident->findings > 0)
+        facts.incident = std::move(incident);
+  if (facts.incident)
+    for (const Finding &finding : findings_of_incident(db, facts.incident->id))
+      if (facts.subjects.size() < most_subjects)
+        if (const std::optional<StoredFailure> stored = load_failure(db, finding.first_failure))
+          facts.subjects.push_back(subject_of(stored->failure));
+  return facts;
+}
+
+} // namespace
+
+void record_findings(Db &db, std::vector<JudgedTrack> tracks, const Layout &layout) {
+  set_unjudged_apart(db, tracks);
+  std::map<Id, Id> replaced;
+  std::set<Id> changed;
+  for (const JudgedTrack &judged : tracks)
+    for (const Finding &finding : judged.replaced) {
+      replaced[finding.id] = finding.incident;
+      changed.insert(finding.incident);
+      queue_comment_for(db, finding.key);
+    }
+  const std::map<std::string, Id> incidents = assign_incidents(db, tracks, replaced, changed);
+  for (JudgedTrack &judged : tracks) {
+    for (JudgedEpisode &episode : judged.episodes) {
+      episode.finding.incident = incidents.at(episode.finding.key);
+      save_episode(db, episode, replaced);
+    }
+    finish_track(db, judged.track);
+  }
+  for (const auto &[finding, incident] : replaced)
+    delete_finding(db, finding);
+  for (const Id incident : changed)
+    refresh_incident(db, incident, layout);
+}
+
+void record_comments(Db &db, const std::string &dashboard_url) {
+  for (const std::string &commit : queued_comments(db)) {
+    CommentFacts facts = load_comment_facts(db, commit);
+    facts.dashboard_url = dashboard_url;
+    if (const std::optional<Comment> comment = decide_comment(facts)) {
+      if (!facts.existing || facts.existing->state != comment->state)
+        spdlog::info("the comment on {} is now {}", short_sha(commit), to_string(comment->state));
+      save_comment(db, *comment);
+    }
+    finish_comment(db, commit);
+  }
+}
+
+} // namespace culprit

@@ -1,0 +1,96 @@
+#include "server/pipeline/track_history.h"
+
+#include "server/triage/track.h"
+#include "storage/builds.h"
+#include "storage/failures.h"
+#include "storage/findings.h"
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+/// A new failure reopens this many earlier findings, since a recurrence may show them to be flakes.
+constexpr int reopened_findings = 5;
+/// How many builds before a failure are searched for its last pass.
+constexpr int earlier_builds = 200;
+
+} // namespace
+
+Position TrackLoader::load_window(TrackHistory &history, const QueuedTrack &queued) {
+  Position since =
+      std::min(queued.since,
+               start_of_recent_findings(db_, queued.track, reopened_findings).value_or(no_end));
+  for (Position loaded = no_end; since < loaded;) { // Until the window cuts no finding in two.
+    loaded = since;
+    history.sightings = load_sightings(db_, queued.track, since);
+    history.findings = findings_of_track(db_, queued.track, since);
+    std::set<Id> inside;
+    for (const Finding &finding : history.findings)
+      inside.insert(finding.id);
+    for (const Sighting &seen : history.sightings)
+      if (seen.finding && inside.insert(*seen.finding).second)
+        since = std::min(since, load_finding(db_, *seen.finding).first_fail);
+  }
+  return since;
+}
+
+void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &first,
+                               Position since, const Failure &sample) {
+  const auto [entry, fresh] = runs_.try_emplace({first.builder, first.step, since});
+  std::vector<StepRun> &runs = entry->second;
+  if (fresh)
+    runs = load_step_runs(db_, first.builder, first.step, since, earlier_builds);
+  if (runs.empty())
+    return;
+  const auto failed = [&](const StepRun &run) {
+    return history.sightings_of.contains({lane, run.build});
+  };
+  // A failure outside lit came after the runs that its log finished; a pass must get one further.
+  int lit_runs_needed = 0;
+  for (const StepRun &run : runs)
+    if (failed(run))
+      lit_runs_needed =
+          std::max(lit_runs_needed, run.finished_lit_runs + (sample.test.empty() ? 1 : 0));
+  std::set<Id> same_test;
+  if (follows_one_test(sample))
+    for (const Id build : builds_failing_test(db_, sample.test, runs.front().position))
+      same_test.insert(build);
+
+  for (const StepRun &run : runs) {
+    if (sample.kind == FailureKind::Infra && run.worker != first.worker)
+      continue; // Another machine's pass says nothing about this one.
+    history.observations.push_back(
+        {lane, first.builder, run,
+         failed(run)
+             ? Outcome::Failed
+             : outcome_without_failure(run, lit_runs_needed, same_test.contains(run.build))});
+  }
+}
+
+TrackHistory TrackLoader::load(const QueuedTrack &queued) {
+  TrackHistory history;
+  const Position since = load_window(history, queued);
+  if (history.sightings.empty())
+    return history;
+
+  std::map<std::pair<std::string_view, std::string_view>, int> lanes;
+  std::vector<const Sighting *> firsts;
+  for (size_t index = 0; index < history.sightings.size(); ++index) {
+    const Sighting &seen = history.sightings[index];
+    const auto [lane, fresh] =
+        lanes.try_emplace({seen.builder, seen.step}, static_cast<int>(lanes.size()));
+    if (fresh) {
+      firsts.push_back(&seen);
+      history.lane_steps.push_back(seen.step);
+    }
+    history.sightings_of.emplace(std::pair(lane->second, seen.build), index);
+  }
+  const Failure sample = load_failure(db_, history.sightings.front().failure).value().failure;
+  for (int lane = 0; const Sighting *first : firsts)
+    observe_lane(history, lane++, *first, since, sample);
+  sort_observations(history.observations);
+  return history;
+}
+
+} // namespace culprit
