@@ -40,3 +40,13 @@ function(culprit_library name folder)
   add_library(culprit_${name} STATIC ${sources})
   target_link_libraries(culprit_${name} PUBLIC culprit_settings ${ARGN})
 endfunction()
+
+# culprit_embed(TARGET NAME FILE): gives TARGET a function culprit::NAME() that returns FILE's bytes.
+function(culprit_embed target name file)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  add_custom_command(OUTPUT ${source} DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${source} -DNAME=${name}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    COMMENT "Embedding ${name}" VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

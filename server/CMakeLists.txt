@@ -1,4 +1,16 @@
-culprit_library(cli cli culprit_records CLI11::CLI11 LibArchive::LibArchive)
+add_compile_definitions(CULPRIT_VERSION="${PROJECT_VERSION}")
+
+culprit_library(triage triage culprit_records)
+culprit_library(git git culprit_records PkgConfig::git2)
+culprit_library(config config culprit_triage PkgConfig::toml Boost::url)
+culprit_library(pipeline pipeline culprit_triage culprit_git culprit_storage spdlog::spdlog)
+culprit_library(buildbot buildbot culprit_pipeline culprit_config CURL::libcurl)
+culprit_library(http http culprit_buildbot OpenSSL::Crypto)
+culprit_library(demo demo culprit_git culprit_storage)
+culprit_library(cli cli culprit_http culprit_demo LibArchive::LibArchive)
+
+culprit_embed(culprit_config defaults_toml ${CMAKE_CURRENT_SOURCE_DIR}/config/defaults.toml)
+include(${PROJECT_SOURCE_DIR}/cmake/Dashboard.cmake)
 
 add_executable(culprit main.cpp)
-target_link_libraries(culprit PRIVATE culprit_cli)
+target_link_libraries(culprit PRIVATE culprit_cli CLI11::CLI11)

@@ -1,14 +1,121 @@
+// The command line. A command exits with 0 when it gave an answer, 1 when it could not, and 2 when
+// its arguments were wrong.
 #include "server/cli/parse_command.h"
+#include "server/cli/print_failure.h"
+#include "server/cli/serve_command.h"
+#include "server/cli/triage_command.h"
 
 #include <CLI/CLI.hpp>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
 
-int main(int argc, char **argv) {
-  CLI::App app("Triages failures on a Buildbot.", "culprit");
-  std::vector<std::string> files;
+namespace culprit {
+namespace {
+
+struct Arguments {
   bool json = false;
-  CLI::App *parse = app.add_subcommand("parse", "List the failures in logs");
-  parse->add_flag("--json", json);
-  parse->add_option("FILE", files)->required();
-  CLI11_PARSE(app, argc, argv);
-  return culprit::run_parse(files, json, {});
+  std::vector<std::string> files;
+  std::string file;
+  std::optional<std::string> config, listen, data, repo, buildbot, good, bad, commit;
+
+  /// Flags outrank the config file, which outranks the defaults.
+  Config settings() const {
+    Config merged = config ? load_config(*config) : default_config();
+    merged.listen = listen.value_or(merged.listen);
+    merged.data = data.value_or(merged.data);
+    merged.repo = repo.value_or(merged.repo);
+    merged.buildbot = buildbot.value_or(merged.buildbot);
+    return merged;
+  }
+};
+
+constexpr const char *log_help = "A log or a pasted bot report; plain, .gz or .zst; - for stdin";
+
+void add_config(CLI::App &command, Arguments &args) {
+  command.add_option("--config", args.config, "A TOML file of settings")->type_name("FILE");
 }
+
+void add_listen(CLI::App &command, Arguments &args) {
+  command.add_option("--listen", args.listen, "Where to listen (default 127.0.0.1:8020)")
+      ->type_name("HOST:PORT");
+}
+
+void add_parse(CLI::App &app, Arguments &args, int &status) {
+  CLI::App &command = *app.add_subcommand("parse", "List the failures in logs");
+  command.add_flag("--json", args.json, "Print one JSON object per file");
+  command.add_option("FILE", args.files, log_help)->required()->type_name("");
+  command.callback([&] { status = run_parse(args.files, args.json, {}); });
+}
+
+void add_triage(CLI::App &app, Arguments &args) {
+  CLI::App &command = *app.add_subcommand("triage", "Say which commit, if any, caused a log's failures");
+  command.add_flag("--json", args.json, "Print JSON");
+  command.add_option("--repo", args.repo, "The git repository")->required()->type_name("DIR");
+  auto *good = command.add_option("--good", args.good, "The last revision known to pass")->type_name("REV");
+  auto *bad = command.add_option("--bad", args.bad, "The revision that gave the log")->type_name("REV");
+  command.add_option("--commit", args.commit, "Ask about this commit alone")
+      ->type_name("REV")
+      ->excludes(good, bad);
+  good->needs(bad);
+  bad->needs(good);
+  add_config(command, args);
+  command.add_option("FILE", args.file, log_help)->required()->type_name("");
+  command.callback([&] {
+    if (!args.commit && !args.bad)
+      throw CLI::ValidationError("give either --commit, or --good and --bad");
+    run_triage(args.file, {args.good, args.commit ? *args.commit : *args.bad}, args.json,
+               args.settings());
+  });
+}
+
+void add_serve(CLI::App &app, Arguments &args) {
+  CLI::App &command = *app.add_subcommand("serve", "Watch a Buildbot, and serve the API and the dashboard");
+  add_config(command, args);
+  add_listen(command, args);
+  command.add_option("--data", args.data, "The folder for the database (default culprit-data)")->type_name("DIR");
+  command.add_option("--repo", args.repo, "A clone of the repository that is built")->type_name("DIR");
+  command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
+  command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.");
+  command.callback([&] { run_serve(args.settings()); });
+}
+
+void add_demo(CLI::App &app, Arguments &args) {
+  CLI::App &command = *app.add_subcommand("demo", "Serve a sample lab with invented builds");
+  add_listen(command, args);
+  command.callback([&] { run_demo(args.settings().listen); });
+}
+
+int run(int argc, char **argv) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("culprit"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+  CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.", "culprit");
+  app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
+  app.require_subcommand(0, 1);
+  Arguments args;
+  int status = 0;
+  add_parse(app, args, status);
+  add_triage(app, args);
+  add_serve(app, args);
+  add_demo(app, args);
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty())
+      throw CLI::ValidationError("name a command: parse, triage, serve or demo");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return status;
+  } catch (const CLI::Success &request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError &error) {
+    fmt::print(stderr, "error: {}; see --help\n", printable(error.what()));
+    return 2;
+  } catch (const std::exception &error) {
+    fmt::print(stderr, "error: {}\n", printable(error.what()));
+    return 1;
+  }
+}
+
+} // namespace
+} // namespace culprit
+
+int main(int argc, char **argv) { return culprit::run(argc, argv); }

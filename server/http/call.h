@@ -1,0 +1,50 @@
+// call.h - What a handler is given, and the pieces that handlers share.
+#pragma once
+#include "server/buildbot/poller.h"
+#include "server/http/message.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace culprit {
+
+/// The running daemon, as far as the API needs it.
+struct Service {
+  Store &store;
+  Pipeline &pipeline;
+  Poller *poller = nullptr;
+  std::string token; ///< Empty refuses all writes.
+  std::string repo_url;
+  bool sample = false;
+};
+
+struct Call {
+  const Service &service;
+  std::map<std::string, std::string> parameters; ///< From the path and the query, decoded.
+  std::string_view body;
+
+  std::optional<std::string> text(const std::string &name) const;
+  /// Throws HttpError unless the parameter is absent or a whole number from `least` to `most`.
+  std::optional<std::int64_t> number(const std::string &name, std::int64_t least = 0,
+                                     std::int64_t most = no_end) const;
+  /// The size of a page.
+  int limit() const;
+  /// Throws HttpError unless the body is a JSON object.
+  nlohmann::json json_body() const;
+};
+
+Response json_response(const nlohmann::json &body, int status = 200);
+
+/// {items, next}. `items` was loaded with one more than `limit`, to tell whether more follow;
+/// `cursor_of` gives the cursor that comes after the item at an index.
+Response page_response(nlohmann::json items, int limit,
+                       const std::function<std::string(size_t)> &cursor_of);
+
+/// The names that an enumeration has, for an error message.
+template <NamedEnum E> std::string choices() {
+  std::string all;
+  for (const std::string_view name : names(E{}))
+    all.append(all.empty() ? "" : ", ").append(name);
+  return all;
+}
+
+} // namespace culprit

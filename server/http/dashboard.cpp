@@ -1,0 +1,31 @@
+// The dashboard's files, which the build embeds.
+#include "server/http/routes.h"
+
+namespace culprit {
+
+std::string_view index_html();
+std::string_view app_js();
+std::string_view app_css();
+std::string_view icon_svg();
+
+Response get_page(const Call & /*call*/) {
+  return {.content_type = "text/html; charset=utf-8",
+          .body = std::string(index_html()),
+          .headers = {{"Content-Security-Policy",
+                       "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"},
+                      {"Referrer-Policy", "no-referrer"}}};
+}
+
+Response get_script(const Call & /*call*/) {
+  return {.content_type = "text/javascript; charset=utf-8", .body = std::string(app_js())};
+}
+
+Response get_styles(const Call & /*call*/) {
+  return {.content_type = "text/css; charset=utf-8", .body = std::string(app_css())};
+}
+
+Response get_icon(const Call & /*call*/) {
+  return {.content_type = "image/svg+xml", .body = std::string(icon_svg())};
+}
+
+} // namespace culprit

@@ -1,0 +1,97 @@
+// The routes for incidents, flakes and comments.
+#include "server/http/routes.h"
+#include "server/http/views_json.h"
+#include "storage/builds.h"
+#include "storage/comments.h"
+#include "storage/incidents.h"
+#include "storage/records/json.h"
+#include "storage/records/records_json.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+template <NamedEnum E> std::optional<E> choice(const Call &call, const std::string &name) {
+  const std::optional<std::string> text = call.text(name);
+  if (text && !parse_enum<E>(*text))
+    throw HttpError(400, fmt::format("'{}' must be one of {}", name, choices<E>()));
+  return text ? parse_enum<E>(*text) : std::nullopt;
+}
+
+IncidentFilter filter_of(const Call &call) {
+  return {.state = choice<IncidentState>(call, "state"),
+          .cause = choice<Cause>(call, "cause"),
+          .builder = call.text("builder"),
+          .area = call.text("area"),
+          .below_id = call.number("cursor").value_or(no_end),
+          .limit = call.limit() + 1};
+}
+
+template <class T> Response page_by_id(const Call &call, const std::vector<T> &rows, Json items) {
+  return page_response(std::move(items), call.limit(),
+                       [&](size_t last) { return std::to_string(rows[last].id); });
+}
+
+Json flake_json(Db &db, const Incident &incident) {
+  std::int64_t failing = 0;
+  std::int64_t builds = 0;
+  for (const BuilderShare &share : incident.builders) {
+    failing += share.failing_builds;
+    builds += count_builds_since(db, share.name, share.first_number);
+  }
+  Json flake = incident;
+  flake["name"] = subject_of(incident.failure);
+  flake["failing_builds"] = failing;
+  flake["rate"] =
+      static_cast<double>(failing) / static_cast<double>(std::max({builds, failing, Id{1}}));
+  return flake;
+}
+
+} // namespace
+
+Response list_incident_page(const Call &call) {
+  const std::vector<Incident> incidents =
+      call.service.store.read([&](Db &db) { return list_incidents(db, filter_of(call)); });
+  return page_by_id(call, incidents, incidents);
+}
+
+Response get_incident(const Call &call) {
+  constexpr int shown = 100;
+  return call.service.store.read([&](Db &db) {
+    const std::optional<Incident> incident = load_incident(db, *call.number("id"));
+    if (!incident)
+      throw HttpError(404, fmt::format("there is no incident {}", *call.number("id")));
+    if (incident->merged_into) {
+      Response moved = json_response({{"id", *incident->merged_into}}, 301);
+      moved.headers["Location"] = fmt::format("/api/v1/incidents/{}", *incident->merged_into);
+      return moved;
+    }
+    Json reply = *incident;
+    reply["failures"] = judged_failures(db, *incident, shown);
+    reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
+    reply["comment"] = comment_of_incident(db, incident->id);
+    return json_response(reply);
+  });
+}
+
+Response list_flake_page(const Call &call) {
+  IncidentFilter filter = filter_of(call);
+  filter.cause = Cause::Flaky;
+  return call.service.store.read([&](Db &db) {
+    const std::vector<Incident> incidents = list_incidents(db, filter);
+    Json items = Json::array();
+    for (const Incident &incident : incidents)
+      items.push_back(flake_json(db, incident));
+    return page_by_id(call, incidents, std::move(items));
+  });
+}
+
+Response list_comment_page(const Call &call) {
+  const std::vector<Comment> comments = call.service.store.read([&](Db &db) {
+    return list_comments(db, call.number("cursor").value_or(no_end), call.limit() + 1);
+  });
+  return page_by_id(call, comments, comments);
+}
+
+} // namespace culprit

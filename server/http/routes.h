@@ -1,0 +1,49 @@
+// routes.h - The whole API in one table, from which both dispatch and openapi.json are made.
+#pragma once
+#include "server/http/call.h"
+
+#include <span>
+
+namespace culprit {
+
+enum class Access { Public, Token };
+
+struct Route {
+  std::string_view method, path; ///< A path's "{name}" segments are parameters.
+  Response (*handler)(const Call &);
+  std::string_view summary;            ///< Empty for the dashboard's files, which are not API.
+  std::vector<std::string_view> query; ///< The query parameters that it takes.
+  Access access = Access::Public;
+  size_t body_limit = 0;
+  bool slow = false; ///< May take seconds, so it waits its turn apart from the others.
+};
+
+std::span<const Route> routes();
+
+// build_routes.cpp
+Response post_build(const Call &call);
+Response get_build(const Call &call);
+Response get_log(const Call &call);
+Response list_builder_page(const Call &call);
+Response get_builder(const Call &call);
+// incident_routes.cpp
+Response list_incident_page(const Call &call);
+Response get_incident(const Call &call);
+Response list_flake_page(const Call &call);
+Response list_comment_page(const Call &call);
+// commit_routes.cpp
+Response get_commit(const Call &call);
+Response get_pull(const Call &call);
+Response list_areas(const Call &call);
+Response get_area(const Call &call);
+Response post_triage(const Call &call);
+// service_routes.cpp
+Response get_status(const Call &call);
+Response get_openapi(const Call &call);
+// dashboard.cpp
+Response get_page(const Call &call);
+Response get_script(const Call &call);
+Response get_styles(const Call &call);
+Response get_icon(const Call &call);
+
+} // namespace culprit

@@ -1,0 +1,23 @@
+#include "server/http/views_json.h"
+
+#include "storage/builds.h"
+#include "storage/records/json.h"
+#include "storage/records/records_json.h"
+
+namespace culprit {
+
+void to_json(Json &out, const JudgedFailure &judged) {
+  out = judged.stored.failure;
+  out["step"] = judged.stored.step;
+  out["incident"] = judged.incident;
+  out["verdict"] = judged.verdict;
+}
+
+Json builds_json(Db &db, const std::vector<Id> &ids) {
+  Json builds = Json::array();
+  for (const Id id : ids)
+    builds.push_back(load_build(db, id));
+  return builds;
+}
+
+} // namespace culprit
