@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(culprit VERSION 0.1.0 LANGUAGES CXX)
 
-option(CULPRIT_TESTS "Define the test programs (built by the 'tests' target)" ON)
+option(CULPRIT_TESTS "Build the tests too, which needs GoogleTest and RapidCheck" OFF)
 option(CULPRIT_WERROR "Treat compiler warnings as errors" OFF)
 set(CULPRIT_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
@@ -14,5 +14,5 @@ add_subdirectory(server)
 
 if(CULPRIT_TESTS)
   enable_testing()
-  add_subdirectory(tests EXCLUDE_FROM_ALL)
+  add_subdirectory(tests)
 endif()

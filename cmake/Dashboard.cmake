@@ -13,6 +13,8 @@ add_custom_command(OUTPUT ${bundle}/app.js ${bundle}/app.css
   COMMAND ${modules}/.bin/esbuild ${web}/src/app.tsx --bundle --minify --target=es2020
           --log-level=warning --outdir=${bundle}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Bundling the dashboard" VERBATIM)
+add_custom_target(dashboard DEPENDS ${bundle}/app.js)
+add_dependencies(culprit_http dashboard)
 
 culprit_embed(culprit_http app_js ${bundle}/app.js)
 culprit_embed(culprit_http app_css ${bundle}/app.css)

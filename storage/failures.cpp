@@ -21,10 +21,10 @@ StoredFailure read_failure(Rows &row) {
 
 } // namespace
 
-void insert_failure(Db &db, Id build, Id step, std::string_view track, const Failure &failure) {
+void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom, const Failure &failure) {
   const Id id = db.insert(
-      "INSERT INTO failures (build, step, track, test, signature_version) VALUES (?, ?, ?, ?, ?)",
-      build, step, track, failure.test, signature_version);
+      "INSERT INTO failures (build, step, track, test, symptom, signature_version)" " VALUES (?, ?, ?, ?, ?, ?)",
+      build, step, track, failure.test, symptom, signature_version);
   db.run("INSERT INTO failure_texts VALUES (?, ?)", id, encode(failure));
 }
 
@@ -52,6 +52,15 @@ std::vector<Sighting> load_sightings(Db &db, std::string_view track, Position si
                  seen.position, seen.finding);
         return seen;
       });
+}
+
+int count_new_failures(Db &db, Id build, std::string_view symptom, Id earlier_build) {
+  return db
+      .query("SELECT count(DISTINCT test) FROM failures WHERE build = ? AND symptom = ?"
+             " AND test NOT IN (SELECT test FROM failures WHERE build = ?)",
+             build, symptom, earlier_build)
+      .value<int>()
+      .value_or(0);
 }
 
 std::vector<Id> builds_failing_test(Db &db, std::string_view test, Position since) {

@@ -6,7 +6,7 @@
 namespace culprit {
 
 /// The failure gets its position when its build's placement is saved.
-void insert_failure(Db &db, Id build, Id step, std::string_view track, const Failure &failure);
+void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom, const Failure &failure);
 void delete_failures_of_step(Db &db, Id build, Id step);
 
 std::optional<StoredFailure> load_failure(Db &db, Id id);
@@ -14,6 +14,8 @@ std::vector<StoredFailure> failures_of_build(Db &db, Id build);
 
 /// The track's placed failures at `since` or later.
 std::vector<Sighting> load_sightings(Db &db, std::string_view track, Position since);
+/// How many tests fail in `build` with this symptom that did not fail in `earlier_build`.
+int count_new_failures(Db &db, Id build, std::string_view symptom, Id earlier_build);
 /// The builds at `since` or later in which `test` failed, for whatever cause.
 std::vector<Id> builds_failing_test(Db &db, std::string_view test, Position since);
 

@@ -70,16 +70,20 @@ void finish_track(Db &db, std::string_view track) {
   db.run("DELETE FROM track_queue WHERE track = ?", track);
 }
 
-void queue_comment(Db &db, std::string_view commit) {
-  db.run("INSERT OR IGNORE INTO comment_queue VALUES (?)", commit);
+void queue_comment(Db &db, std::string_view key) {
+  db.run("INSERT OR IGNORE INTO comment_queue VALUES (?)", key);
 }
 
-std::vector<std::string> queued_comments(Db &db) {
-  return db.query("SELECT sha FROM comment_queue").column<std::string>();
+std::vector<std::string> ready_comments(Db &db) {
+  return db
+      .query("SELECT key FROM comment_queue q WHERE NOT EXISTS (SELECT 1 FROM incidents i"
+             " JOIN findings f ON f.incident = i.id JOIN track_queue t ON t.track = f.track"
+             " WHERE i.key = q.key AND t.error IS NULL)")
+      .column<std::string>();
 }
 
-void finish_comment(Db &db, std::string_view commit) {
-  db.run("DELETE FROM comment_queue WHERE sha = ?", commit);
+void finish_comment(Db &db, std::string_view key) {
+  db.run("DELETE FROM comment_queue WHERE key = ?", key);
 }
 
 void request_log(Db &db, Id build, std::string_view step) {

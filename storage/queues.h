@@ -32,9 +32,11 @@ void unblock_tracks(Db &db);
 void set_track_aside(Db &db, std::string_view track, std::string_view error);
 void finish_track(Db &db, std::string_view track);
 
-void queue_comment(Db &db, std::string_view commit);
-std::vector<std::string> queued_comments(Db &db);
-void finish_comment(Db &db, std::string_view commit);
+/// `key` is that of the incident which the comment is about.
+void queue_comment(Db &db, std::string_view key);
+/// The queued keys, but for those whose incident has a track that is still to be judged.
+std::vector<std::string> ready_comments(Db &db);
+void finish_comment(Db &db, std::string_view key);
 
 /// Triage waits for a requested log until this many attempts have failed.
 constexpr int awaited_attempts = 3;

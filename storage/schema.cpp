@@ -96,8 +96,8 @@ CREATE INDEX findings_proven ON findings (first_build) WHERE proven_commit <> ''
 CREATE TABLE failures (
   id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
   step INTEGER NOT NULL REFERENCES steps, position INTEGER, track TEXT NOT NULL,
-  test TEXT NOT NULL, finding INTEGER REFERENCES findings ON DELETE SET NULL,
-  signature_version INTEGER NOT NULL
+  test TEXT NOT NULL, symptom TEXT NOT NULL, signature_version INTEGER NOT NULL,
+  finding INTEGER REFERENCES findings ON DELETE SET NULL
 ) STRICT;
 CREATE INDEX failures_by_build ON failures (build);
 CREATE INDEX failures_by_track ON failures (track, position);
@@ -128,7 +128,7 @@ CREATE TABLE track_queue (
   track TEXT PRIMARY KEY, since INTEGER NOT NULL, blocked INTEGER NOT NULL DEFAULT 0, error TEXT
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE comment_queue (sha TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TABLE comment_queue (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
 -- Logs to ask the Buildbot for. `next_try` is wall-clock time, and NULL once that is over.
 CREATE TABLE log_requests (

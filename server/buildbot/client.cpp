@@ -59,9 +59,9 @@ const RemoteLog *main_log(const std::vector<RemoteLog> &logs) {
 
 } // namespace
 
-BuildbotClient::BuildbotClient(std::string base_url, Fetch fetch)
+BuildbotClient::BuildbotClient(std::string base_url, Fetch fetch, PageSizes sizes)
     : base_url_(std::move(base_url)), public_url_(without_credentials(base_url_)),
-      fetch_(std::move(fetch)) {}
+      fetch_(std::move(fetch)), sizes_(sizes) {}
 
 const Builder &BuildbotClient::builder(Id id) {
   constexpr size_t builders_per_page = 1000;
@@ -80,12 +80,23 @@ const Builder &BuildbotClient::builder(Id id) {
   return builders_[id];
 }
 
-std::vector<Build> BuildbotClient::finished_builds(Time since, int offset) {
+void BuildbotClient::finished_builds(Time since,
+                                     const std::function<void(const std::vector<Build> &)> &visit) {
+  for (int offset = 0;; offset += sizes_.builds) {
+    const std::vector<Build> page = page_of_builds(since, offset);
+    if (!page.empty())
+      visit(page);
+    if (std::ssize(page) < sizes_.builds) // `meta.total` is only the length of the page.
+      return;
+  }
+}
+
+std::vector<Build> BuildbotClient::page_of_builds(Time since, int offset) {
   const std::string body = fetch_(fmt::format(
       "{}/api/v2/builds?complete_at__ge={}&order=complete_at&order=buildid&limit={}&offset={}"
       "&property=got_revision&property=revision&property=branch&property=scheduler"
       "&property=workername",
-      base_url_, since, page_size, offset));
+      base_url_, since, sizes_.builds, offset));
   return read_list(body, "builds", [&](const Json &item) {
     const Id builder_id = item.at("builderid");
     const Builder &owner = builder(builder_id);
@@ -128,10 +139,10 @@ void BuildbotClient::read_log(Step &step) {
   Step read = step;
   LogPacker packer(read);
   StdioFilter stdio;
-  for (std::int64_t line = 0; line < log->lines && !read.truncated; line += log_page_lines)
+  for (std::int64_t line = 0; line < log->lines && !read.truncated; line += sizes_.log_lines)
     for (const std::string &lines : read_list(
              fetch_(fmt::format("{}/api/v2/logs/{}/contents?offset={}&limit={}", base_url_, log->id,
-                                line, log_page_lines)),
+                                line, sizes_.log_lines)),
              "logchunks", [](const Json &item) { return item.at("content").get<std::string>(); }))
       packer.append(log->type == "s" ? stdio.filter(lines) : lines);
   packer.finish();

@@ -10,17 +10,20 @@
 
 namespace culprit {
 
+/// How much one request asks for. The master has no limit of its own.
+struct PageSizes {
+  int builds = 200;
+  int log_lines = 20'000;
+};
+
 class BuildbotClient {
 public:
-  static constexpr int page_size = 200;
-  static constexpr int log_page_lines = 20'000;
-
   /// `base_url` has no final slash, and may hold credentials.
-  BuildbotClient(std::string base_url, Fetch fetch);
+  BuildbotClient(std::string base_url, Fetch fetch, PageSizes sizes = {});
 
-  /// One page of the builds that finished at `since` or later, oldest first, without steps. Only a
-  /// short page is the last: `meta.total` is just the page's own length.
-  std::vector<Build> finished_builds(Time since, int offset);
+  /// Hands `visit` the builds that finished at `since` or later, without their steps, page by page
+  /// and oldest first. No page is empty.
+  void finished_builds(Time since, const std::function<void(const std::vector<Build> &)> &visit);
 
   std::vector<Step> steps(Id remote_build);
   /// Reads the step's main log into it. `step.id` is Buildbot's, as steps() gives it.
@@ -34,9 +37,11 @@ public:
 
 private:
   const Builder &builder(Id id);
+  std::vector<Build> page_of_builds(Time since, int offset);
 
   std::string base_url_, public_url_;
   Fetch fetch_;
+  PageSizes sizes_;
   std::map<Id, Builder> builders_;
 };
 

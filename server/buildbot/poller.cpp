@@ -54,7 +54,7 @@ void Poller::read_steps(Build &build, std::string_view wanted_step) {
   }
 }
 
-void Poller::take(Build &build, int &failures_in_a_row) {
+void Poller::take(Build build, int &failures_in_a_row) {
   if (!catching_up_) {
     catching_up_ = true;
     pipeline_.hold_comments();
@@ -84,18 +84,12 @@ void Poller::poll(Time now) {
   set(cursor_setting, std::to_string(since));
 
   int failures_in_a_row = 0;
-  for (int offset = 0;; offset += BuildbotClient::page_size) {
-    std::vector<Build> page = client_.finished_builds(since, offset);
-    for (Build &build : page) {
+  client_.finished_builds(since, [&](const std::vector<Build> &page) {
+    for (const Build &build : page)
       if (!store_.read([&](Db &db) { return find_build(db, build.builder, build.number); }))
         take(build, failures_in_a_row);
-      build.steps.clear();
-    }
-    if (!page.empty())
-      set(cursor_setting, std::to_string(std::max(since, page.back().finished_at - overlap)));
-    if (page.size() < BuildbotClient::page_size)
-      break;
-  }
+    set(cursor_setting, std::to_string(std::max(since, page.back().finished_at - overlap)));
+  });
   set(progress_setting, "caught up");
   catching_up_ = false;
   pipeline_.release_comments();

@@ -39,7 +39,7 @@ public:
   Status status();
 
 private:
-  void take(Build &build, int &failures_in_a_row);
+  void take(Build build, int &failures_in_a_row);
   void read_steps(Build &build, std::string_view wanted_step);
   std::optional<std::string> setting(std::string_view name);
   void set(std::string_view name, std::string_view value);

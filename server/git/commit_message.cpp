@@ -33,7 +33,8 @@ std::optional<Undo> parse_undo(std::string_view title, std::string_view body) {
                         RE2::Latin1);
   static const RE2 reverts_commit(R"((?m)^This reverts commit\s+([0-9a-f]{7,40})\b)", RE2::Latin1);
   static const RE2 reverts_pr(R"((?m)^Reverts [\w.-]+/[\w.-]+#(\d{1,9})\b)", RE2::Latin1);
-  static const RE2 partial(R"((?i)^[^"]*\b(?:partial(?:ly)?|part(?:s|ly)?)\b)", RE2::Latin1);
+  static const RE2 partial(
+      R"((?i)^[^"]*\b(?:part(?:ial|ially|ly) revert|revert (?:parts?|some) of))", RE2::Latin1);
 
   std::string word;
   std::string rest;

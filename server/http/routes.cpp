@@ -26,7 +26,7 @@ std::span<const Route> routes() {
       {"GET", "/incidents/{id}", get_page},
       {"GET", "/app.js", get_script},
       {"GET", "/app.css", get_styles},
-      {"GET", "/icon.svg", get_icon},
+      {"GET", "/favicon.ico", get_icon},
   };
   // clang-format on
   return table;

@@ -4,6 +4,7 @@
 #include "server/triage/links.h"
 #include "server/triage/reach.h"
 #include "storage/commits.h"
+#include "storage/failures.h"
 
 #include <fmt/core.h>
 
@@ -39,6 +40,16 @@ public:
     // A commit that adds or enables the test explains why the last pass did not run it.
     facts_.start_doubted = facts_.open_range.empty() && skipped_test(*episode_.last_pass) &&
                            !change_to_test(facts_.range);
+  }
+
+  void load_crowd() {
+    const auto [entry, fresh] = bench_.crowds.try_emplace(
+        {episode_.failures.front()->run.build, symptom_of(facts_.clues.failure),
+         episode_.last_pass ? episode_.last_pass->run.build : 0});
+    const auto &[build, symptom, last_pass] = entry->first;
+    if (fresh)
+      entry->second = std::max(1, count_new_failures(db_, build, symptom, last_pass));
+    facts_.clues.crowd = entry->second;
   }
 
   /// Nothing if `pass` is no pass at all, because the test had stopped running.
@@ -88,6 +99,7 @@ LoadedCase load_case(Db &db, Workbench &bench, const Episode &episode, const Fai
   LoadedCase loaded{
       {.clues = find_clues(failure, context, bench.layout), .last_fail = episode.last_fail()}};
   Loader loader(db, bench, episode, loaded.facts);
+  loader.load_crowd();
   loader.load_range();
   if (episode.first_recovery)
     loaded.facts.recovery = loader.load_recovery(*episode.first_recovery);

@@ -5,13 +5,15 @@
 
 namespace culprit {
 
-/// What lasts from one round of judging to the next.
+/// What the judging of one track keeps for the next.
 struct Workbench {
   const Layout &layout;
   bool can_fetch_logs = false;
   const Repository *repository = nullptr;
   Candidates candidates{layout};
   Rosters rosters;
+  /// Clues::crowd by first failing build, symptom and last passing build. Valid for one round.
+  std::map<std::tuple<Id, std::string, Id>, int> crowds;
 };
 
 struct LoadedCase {

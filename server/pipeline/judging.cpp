@@ -155,6 +155,7 @@ Companions find_companions(Db &db, const std::vector<JudgedTrack> &tracks) {
 
 std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench) {
   const std::vector<QueuedTrack> queue = ready_tracks(db);
+  bench.crowds.clear();
   TrackLoader loader(db);
   std::vector<JudgedTrack> tracks;
   tracks.reserve(queue.size());

@@ -105,8 +105,12 @@ Triage triage_log(ParsedLog log, const Repository &repository, const RangeReques
       }))
     facts.recent =
         find_area_commits(repository, candidates, load_recent(repository, range.commits.back()));
+  std::map<std::string, int> crowds;
+  for (const Failure &failure : failures)
+    ++crowds[symptom_of(failure)];
   const auto judge_failure = [&](const Failure &failure) {
     facts.clues = find_clues(failure, context, layout);
+    facts.clues.crowd = crowds[symptom_of(failure)];
     facts.range = candidates.load(repository, range.commits, facts.clues);
     return judge(facts, layout);
   };

@@ -76,7 +76,7 @@ bool Pipeline::judge_and_record() {
     if (const std::optional<Id> next = next_queued_build(db); next && is_placed(db, *next))
       return false;
     tracks = judge_queued_tracks(db, bench_);
-    return !tracks.empty() || (may_comment(db) && !queued_comments(db).empty());
+    return !tracks.empty() || (may_comment(db) && !ready_comments(db).empty());
   });
   if (!has_work)
     return false;

@@ -33,8 +33,7 @@ void set_unjudged_apart(Db &db, std::vector<JudgedTrack> &tracks) {
 }
 
 void queue_comment_for(Db &db, std::string_view key) {
-  if (const std::optional<std::string> commit = commit_of_key(key))
-    queue_comment(db, *commit);
+  if (commit_of_key(key)) queue_comment(db, key);
 }
 
 /// `replaced` maps each replaced finding to its incident. Returns the incident of each key.
@@ -150,7 +149,8 @@ void record_findings(Db &db, std::vector<JudgedTrack> tracks, const Layout &layo
 }
 
 void record_comments(Db &db, const std::string &dashboard_url) {
-  for (const std::string &commit : queued_comments(db)) {
+  for (const std::string &key : ready_comments(db)) {
+const std::string commit = commit_of_key(key).value();
     CommentFacts facts = load_comment_facts(db, commit);
     facts.dashboard_url = dashboard_url;
     if (const std::optional<Comment> comment = decide_comment(facts)) {
@@ -158,7 +158,7 @@ void record_comments(Db &db, const std::string &dashboard_url) {
         spdlog::info("the comment on {} is now {}", short_sha(commit), to_string(comment->state));
       save_comment(db, *comment);
     }
-    finish_comment(db, commit);
+    finish_comment(db, key);
   }
 }
 

@@ -30,6 +30,10 @@ struct Clues {
   std::string text;                 ///< The command, the target, the file and the excerpt.
   bool compiled = false;            ///< Unit tests' sources are part of what failed.
 
+  /// How many tests began to fail with this symptom in the same build, this one included. The
+  /// caller sets it, since one failure does not tell.
+  int crowd = 1;
+
   std::vector<std::string> projects; ///< Where the failure is. Empty when the log does not tell.
   std::vector<std::string> needs;    ///< What those depend on, however indirectly.
   /// The backends whose code can be running. Nothing when any can.

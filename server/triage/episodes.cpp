@@ -123,8 +123,12 @@ Pattern find_pattern(const Episode &episode, const std::vector<const Episode *> 
 
   std::vector<const Observation *> failures = episode.failures;
   for (const Episode *other : unexplained)
-    if (other != &episode)
+    if (other != &episode) {
       failures.insert(failures.end(), other->failures.begin(), other->failures.end());
+      pattern.failing_before =
+          pattern.failing_before || (!other->end && episode.last_pass &&
+                                     other->first_fail() <= episode.last_pass->run.position);
+    }
   std::ranges::sort(failures);
   pattern.other_failures = static_cast<int>(failures.size() - episode.failures.size());
   pattern.passes_between = static_cast<int>(

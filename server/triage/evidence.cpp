@@ -113,10 +113,8 @@ const DiffLine *failing_line(const FileChange &file, const Clues &clues) {
   return nullptr;
 }
 
-void find_failing_file(const FileChange &file, const Clues &clues, const Layout &layout,
-                       Point &best) {
+void find_failing_file(const FileChange &file, const Clues &clues, bool is_test, Point &best) {
   const std::string name = code_span(file.path);
-  const bool is_test = is_failing_test(file.path, clues, layout);
   if (!is_test && !same_file(clues.file, file.path)) {
     if (is_test_input(file.path, clues))
       best.offer(signals::test_input_changed, "It changes " + name + ", which the test reads.",
@@ -176,6 +174,19 @@ void find_subsystem(const FileChange &file, const Clues &clues, Point &best) {
                file);
 }
 
+/// When many tests break at once, a bystander that happens to touch one of them is to be expected.
+/// Touching the failing test counts only as far as the commit touches the rest of the crowd too.
+void discount_for_crowd(Point &test, const Changes &changes, int crowd) {
+  const auto touched = std::ranges::count_if(changes.files, [](const FileChange &file) {
+    return is_test_data(file.path);
+  });
+  const double share = static_cast<double>(std::max<std::ptrdiff_t>(touched, 1)) / crowd;
+  if (share >= 0.5 || test.sentence.empty())
+    return;
+  test.signal = {1 + (test.signal.weight - 1) * share * share};
+  test.sentence += fmt::format(" But {} began to fail alike.", count_of(crowd - 1, "other test"));
+}
+
 } // namespace
 
 Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout) {
@@ -184,18 +195,23 @@ Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout)
   Reach reach{signals::inert, true, "It changes no file."};
   Point text;
   Point place;
+  Point test;
   for (const FileChange &file : changes.files) {
     Reach own = reach_of(file, clues, layout);
     if (!own.against) {
-      if (!is_failing_test(file.path, clues, layout))
+      const bool is_test = is_failing_test(file.path, clues, layout);
+      if (!is_test)
         find_text(file, clues, text);
-      find_failing_file(file, clues, layout, place);
+      find_failing_file(file, clues, is_test, is_test ? test : place);
       find_frames(file, clues, place);
       find_subsystem(file, clues, place);
     }
     if (own.weight >= reach.weight)
       reach = std::move(own);
   }
+  discount_for_crowd(test, changes, clues.crowd);
+  if (test.signal.weight > place.signal.weight)
+    place = std::move(test);
 
   Evidence evidence{.weight = reach.weight * text.signal.weight * place.signal.weight,
                     .strong = text.signal.strong || place.signal.strong,

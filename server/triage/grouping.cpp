@@ -1,7 +1,7 @@
 #include "server/triage/grouping.h"
 
-#include "server/triage/clues.h"
 #include "server/triage/judge.h"
+#include "server/triage/track.h"
 
 #include <fmt/core.h>
 
@@ -12,15 +12,6 @@ namespace {
 
 constexpr std::string_view blamed = "blamed ";
 constexpr std::string_view suspected = "suspected ";
-
-/// What undecided failures of one build must share to be taken for one cause.
-std::string symptom_of(const Failure &failure) {
-  if (!failure.checks.empty() && failure.checks.front().intruding)
-    return failure.checks.front().actual;
-  if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
-    return failure.summary;
-  return std::string(test_suite(failure));
-}
 
 IncidentState state_of(const std::vector<Finding> &findings, Cause cause) {
   const auto any = [&](IncidentState state) {
@@ -43,7 +34,7 @@ std::string incident_key(const Verdict &verdict, const Failure &failure, std::st
     return fmt::format("track {}", track);
   if (verdict.confidence >= likely && verdict.range_size > 0)
     return suspicion_key(verdict.suspects.front().commit);
-  return fmt::format("build {} {} {}", first_build, to_string(failure.kind), symptom_of(failure));
+  return fmt::format("build {} {}", first_build, symptom_of(failure));
 }
 
 std::string blame_key(std::string_view commit) { return fmt::format("{}{}", blamed, commit); }

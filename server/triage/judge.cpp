@@ -43,6 +43,8 @@ Decision blame_nobody(const Case &facts, const NoCommit &none) {
 std::string what_is_awaited(const Case &facts, double leader) {
   if (!facts.open_range.empty())
     return facts.open_range;
+  if (facts.pattern.failing_before)
+    return "Another builder has been failing in the same way since before this range.";
   if (facts.start_doubted)
     return "The last build without the failure did not run the test, so the break may be older "
            "than the range.";
@@ -71,7 +73,7 @@ Decision decide(const Case &facts, const Weighed *leader, double leader_share, c
   const bool confirmed =
       pattern.failing_builds > 1 && !pattern.outside_changed && !facts.start_doubted;
   if (leader && leader_share >= sure_enough && facts.open_range.empty() &&
-      !leader->evidence.against && leader->candidate->changes->known &&
+      !pattern.failing_before && !leader->evidence.against && leader->candidate->changes->known &&
       (leader->evidence.strong || confirmed))
     return {Cause::Regression, fmt::format("It failed in {} on {}, and began within a range of {}.",
                                            count_of(pattern.failing_builds, "build"),

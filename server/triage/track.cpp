@@ -27,6 +27,15 @@ bool follows_one_test(const Failure &failure) {
          !is_silent_sanitizer(failure);
 }
 
+std::string symptom_of(const Failure &failure) {
+  std::string_view shared = test_suite(failure);
+  if (!failure.checks.empty() && failure.checks.front().intruding)
+    shared = failure.checks.front().actual;
+  else if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
+    shared = failure.summary;
+  return fmt::format("{} {}", to_string(failure.kind), shared);
+}
+
 std::string subject_of(const Failure &failure) {
   if (!failure.test.empty())
     return failure.test;

@@ -14,6 +14,9 @@ std::string track_of(const Failure &failure, std::string_view machine);
 /// Whether every failure of the track is of the same lit test.
 bool follows_one_test(const Failure &failure);
 
+/// What failures of different tests in one build must share to be taken for one cause.
+std::string symptom_of(const Failure &failure);
+
 /// The failed test, file or target, for people; else the summary.
 std::string subject_of(const Failure &failure);
 

@@ -1,0 +1,151 @@
+#include "server/config/config.h"
+#include "server/git/file_analysis.h"
+#include "server/triage/areas.h"
+#include "server/triage/evidence.h"
+#include "storage/records/text.h"
+
+#include <gmock/gmock.h>
+
+namespace culprit {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const Layout &layout() {
+  static const Layout llvm = default_config().layout;
+  return llvm;
+}
+
+/// A commit that appends `added` to a file that holds `kept`, in place of `removed`.
+Changes edit(const std::string &path, const std::string &added, const std::string &removed = "",
+             const std::string &kept = "int kept;") {
+  FileChange file{.path = path};
+  for (const auto &[text, is_added] : {std::pair(removed, false), {added, true}})
+    for (int number = 2; const std::string_view line : split(text, "\n"))
+      file.lines.push_back({number++, is_added, std::string(line)});
+  analyse_file(file, kept + "\n" + removed, kept + "\n" + added);
+  return {true, {file}};
+}
+
+Failure gained(const std::string &line, const std::string &test = "LLVM :: CodeGen/X86/a.ll") {
+  return {.kind = FailureKind::FileCheck,
+          .test = test,
+          .checks = {{.line = 9,
+                      .directive = "CHECK-NEXT",
+                      .expected = "stackSize: 16",
+                      .actual = line,
+                      .intruding = true}}};
+}
+
+enum class Want { Strong, Plausible, Against };
+
+Want classify(const Changes &changes, const Failure &failure, std::string_view context = "") {
+  const Evidence evidence = weigh(changes, find_clues(failure, context, layout()), layout());
+  EXPECT_THAT(evidence.sentences, testing::Not(IsEmpty()));
+  if (evidence.against)
+    return Want::Against;
+  return evidence.strong ? Want::Strong : Want::Plausible;
+}
+
+constexpr const char *source = "llvm/lib/CodeGen/Printer.cpp";
+
+TEST(Evidence, ForAnIntrudingLine) {
+  const std::string prints = "print(\"laneBudget\");";
+  const std::tuple<const char *, Changes, Want> rows[] = {
+      {"prints the key", edit(source, prints), Want::Strong},
+      {"declares the name", edit(source, "int laneBudget;"), Want::Strong},
+      {"uses a name the file had", edit(source, "f(laneBudget);", "", "int laneBudget;"),
+       Want::Plausible},
+      {"stops printing it", edit(source, "f();", prints), Want::Plausible},
+      {"names it in a comment", edit(source, "f(); // laneBudget: 0"), Want::Plausible},
+      {"only comments", edit(source, "// laneBudget: 0"), Want::Against},
+      {"documents it", edit("llvm/docs/MIR.rst", "laneBudget: 0"), Want::Against},
+      {"checks it in another test", edit("llvm/test/CodeGen/X86/b.ll", "laneBudget: 0"),
+       Want::Against},
+      {"prints it in another project", edit("mlir/lib/IR/P.cpp", prints), Want::Against},
+      {"prints it in another backend", edit("llvm/lib/Target/ARM/P.cpp", prints), Want::Against},
+      {"prints it in the test's backend", edit("llvm/lib/Target/X86/P.cpp", prints), Want::Strong},
+      {"changes the test", edit("llvm/test/CodeGen/X86/a.ll", "ret"), Want::Strong},
+      {"changes its namesake in clang", edit("clang/test/CodeGen/X86/a.ll", "ret"), Want::Against},
+      {"changes lit's config", edit("llvm/test/lit.cfg.py", "x = 1"), Want::Plausible},
+      {"changes a folder of no project", edit("cmake/Modules/A.cmake", "set(A)"), Want::Plausible},
+  };
+  for (const auto &[name, changes, want] : rows)
+    EXPECT_EQ(classify(changes, gained("laneBudget: 0")), want) << name;
+}
+
+TEST(Evidence, APlainWordCountsOnlyAsAKey) {
+  EXPECT_EQ(classify(edit(source, "print(\"budget\");"), gained("budget: 0")), Want::Strong);
+  EXPECT_EQ(classify(edit(source, "print(\"budget\");"), gained("over budget")), Want::Plausible);
+  EXPECT_EQ(classify(edit(source, "print(\"error\");"), gained("error: bad")), Want::Plausible);
+}
+
+TEST(Evidence, PointsAtTheLineThatAddsTheName) {
+  const Evidence evidence = weigh(edit(source, "f();\nprint(\"laneBudget\");"),
+                                  find_clues(gained("laneBudget: 0"), "", layout()), layout());
+  EXPECT_EQ(evidence.exhibit.value().line.text, "print(\"laneBudget\");");
+  EXPECT_THAT(evidence.sentences[0],
+              HasSubstr("adds `laneBudget`, which the output gained, at `Printer.cpp:3`"));
+}
+
+TEST(Evidence, ASecondStageDependsOnTheCompilerAndItsBackend) {
+  for (const char *path : {"clang/lib/CodeGen/CGExpr.cpp", "llvm/lib/Target/ARM/ISel.cpp"}) {
+    EXPECT_EQ(classify(edit(path, "f();"), gained("x"), "ninja check 1"), Want::Against);
+    EXPECT_EQ(classify(edit(path, "f();"), gained("x"), "clang-armv8-2stage"), Want::Plausible);
+  }
+}
+
+TEST(Evidence, ForBuildErrorsAndCrashes) {
+  const Failure compile{
+      .kind = FailureKind::Compile,
+      .file = R"(C:\b\llvm-project\clang\lib\Sema\..\Sema\A.cpp)",
+      .key_line = "A.cpp:4:2: error: no member named 'getLaneCount' in 'llvm::VectorShape'"};
+  EXPECT_EQ(classify(edit("llvm/include/llvm/V.h", "", "int getLaneCount();"), compile),
+            Want::Strong);
+  EXPECT_EQ(classify(edit(source, "VectorShape shape;"), compile), Want::Plausible);
+  EXPECT_EQ(classify(edit("clang/lib/Sema/A.cpp", "f();"), compile), Want::Strong);
+
+  const Failure link{.kind = FailureKind::Link,
+                     .symbols = {"llvm::Shape<int>::countLanes(int) const"}};
+  EXPECT_EQ(classify(edit(source, "s.countLanes(1);"), link), Want::Strong);
+
+  const Failure crash{
+      .kind = FailureKind::Crash, .test = "LLVM :: a.ll", .symbols = {"llvm::Sink::run"}};
+  EXPECT_EQ(classify(edit(source, "void Sink::run() { f(); }"), crash), Want::Strong);
+  EXPECT_EQ(classify(edit(source, "void Hoist::run() { f(); }"), crash), Want::Plausible);
+}
+
+TEST(Areas, GoByFunctionInFilesThatHoldOtherThings) {
+  const auto areas = [](const std::string &file, const std::string &function) {
+    return area_names(
+        find_touches(layout().areas, edit("llvm/lib/" + file, "void " + function + "() { f(); }")));
+  };
+  const std::string instr_info = "Target/AMDGPU/SIInstrInfo.cpp";
+  EXPECT_THAT(areas(instr_info, "SIInstrInfo::isBasicBlockPrologue"),
+              ElementsAre("amdgpu-prologue"));
+  EXPECT_THAT(areas(instr_info, "SIInstrInfo::getSerializableTargetIndices"),
+              ElementsAre("mir-serialization"));
+  EXPECT_THAT(areas(instr_info, "SIInstrInfo::foldImmediate"), IsEmpty());
+  EXPECT_THAT(areas("Target/X86/X86FrameLowering.cpp", "X86FrameLowering::emitPrologue"),
+              IsEmpty());
+  EXPECT_THAT(areas("CodeGen/MIRParser/MIParser.cpp", "anything"),
+              ElementsAre("mir-serialization"));
+}
+
+TEST(Areas, HoldFailuresByTestFileOrFrame) {
+  const auto areas = [](const Failure &failure) {
+    return areas_of_failure(layout().areas, failure);
+  };
+  EXPECT_THAT(areas({.test = "LLVM :: CodeGen/MIR/X86/a.mir"}), ElementsAre("mir-serialization"));
+  EXPECT_THAT(areas({.file = "/b/llvm/lib/CodeGen/MIRPrinter.cpp"}),
+              ElementsAre("mir-serialization"));
+  EXPECT_THAT(areas({.symbols = {"llvm::SIInstrInfo::isBasicBlockPrologue"}}),
+              ElementsAre("amdgpu-prologue"));
+  EXPECT_THAT(areas({.test = "LLVM :: CodeGen/X86/a.ll", .file = "/b/llvm/lib/IR/A.cpp"}),
+              IsEmpty());
+}
+
+} // namespace
+} // namespace culprit
