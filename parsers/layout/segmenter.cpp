@@ -3,6 +3,7 @@
 #include "parsers/layout/build_lines.h"
 #include "parsers/readers/infra.h"
 #include "parsers/text/margin.h"
+#include "parsers/text/python_bytes.h"
 
 #include <utility>
 
@@ -105,7 +106,7 @@ bool Segmenter::read_lit(const Current &line) {
   case LitRole::Output:
   case LitRole::Nested:
     if (owner_ == Owner::Test)
-      keep(line, lit.role == LitRole::Nested ? clue::Echo : Clues());
+      keep_test_output(line, lit.role == LitRole::Nested ? clue::Echo : Clues());
     return true;
   case LitRole::Start:
     start_test(line, lit);
@@ -212,6 +213,14 @@ void Segmenter::read_loose(const Current &line) {
   if (!tail_final_ && starts_with_any(line.text, {"llvm-lit: ", "lit.py: "}))
     state_.step.activity = FailureKind::Test;
   keep(line);
+}
+
+void Segmenter::keep_test_output(const Current &line, Clues role) {
+  const std::vector<std::string> escaped = python_bytes_lines(line.text);
+  if (escaped.empty())
+    keep(line, role);
+  for (const std::string &text : escaped)
+    keep({{text, line.raw.number}, text, trim(text)}, role);
 }
 
 void Segmenter::keep(const Current &line, Clues role) {

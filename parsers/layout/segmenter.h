@@ -36,6 +36,7 @@ private:
   bool read_build_tool(const Current &line);
   void read_loose(const Current &line);
 
+  void keep_test_output(const Current &line, Clues role);
   void keep(const Current &line, Clues role = 0);
   /// Ends the current output. `context` is what the line that ends it says of loose text.
   void flush(Context context = Context::Unknown);

@@ -72,7 +72,9 @@ Clues Output::label(Text text, bool guttered) {
   if (dumped || ((previous & clue::CheckNote) && !text.starts_with("<stdin>:")))
     return clue::Piped | (find_clues(text) & (clue::Assertion | clue::Crash | clue::Sanitizer |
                                               clue::Trouble | clue::Disk));
-  if (is_numbered_source(text))
+  // The internal shell marks a nested lit run as it does any command's output.
+  in_nested_run_ = guttered && (in_nested_run_ || text.starts_with("-- Testing: "));
+  if (in_nested_run_ || is_numbered_source(text))
     return clue::Echo;
 
   Clues clues = find_clues(text);
@@ -114,6 +116,7 @@ void Output::clear() {
   text_.clear();
   stored_.clear();
   clues_ = 0;
+  in_nested_run_ = false;
 }
 
 bool Output::thin() {

@@ -57,6 +57,7 @@ private:
   std::string text_;
   std::vector<Stored> stored_;
   Clues clues_ = 0;
+  bool in_nested_run_ = false;
 };
 
 } // namespace culprit::parsing

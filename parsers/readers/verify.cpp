@@ -6,7 +6,7 @@ namespace culprit::parsing {
 namespace {
 bool is_entry(Text text) { return starts_with_any(text, {"File ", "Line ", "(frontend)"}); }
 
-/// Clang 14 writes 'error' where later ones write 'expected-error'.
+/// By its version, Clang writes 'error', 'expected-error' or "with 'error' severity".
 Text severity_of(Text heading) { return last_part(before(after(heading, "'"), "'"), "-"); }
 } // namespace
 
