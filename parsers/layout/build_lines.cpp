@@ -34,6 +34,8 @@ std::optional<Text> parse_failed_edge(Text text) {
 }
 
 std::optional<Text> parse_failed_recipe(Text text) {
+  if (const Text rules = after(text, "error MSB8066: Custom build for '"); !rules.empty())
+    return base_name(before(before(before(rules, "'"), ";"), ".rule"));
   if (!contains(before(text, " "), "make") || text.ends_with("(ignored)"))
     return std::nullopt;
   const Text rule = after(text, ": *** [");

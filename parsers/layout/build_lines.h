@@ -17,7 +17,8 @@ std::optional<Progress> parse_progress(Text text);
 /// Ninja's "FAILED: [code=1] a.o b.o". Returns the first output.
 std::optional<Text> parse_failed_edge(Text text);
 
-/// "make[2]: *** [build.make:91: a.o] Error 1". Returns the target.
+/// "make[2]: *** [build.make:91: a.o] Error 1", or MSBuild's failed custom build. Returns the
+/// target.
 std::optional<Text> parse_failed_recipe(Text text);
 
 } // namespace culprit::parsing

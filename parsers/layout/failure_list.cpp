@@ -99,8 +99,8 @@ void FailureList::add_shard(const std::string &shard, std::vector<Failure> cases
 void FailureList::add_listed(Failure failure) {
   const auto known = tests_.find(key_of(failure.test));
   if (known == tests_.end()) {
-    // A name that is cut off is most likely one of those already known.
-    if (!failure.test.empty() || std::ranges::none_of(notes_, &Note::has_output))
+    // A name that is cut off adds only that something failed.
+    if (!failure.test.empty() || empty())
       append(std::move(failure), {.listed = true});
     return;
   }

@@ -1,6 +1,5 @@
 #include "parsers/layout/findings.h"
 
-#include "parsers/readers/build_output.h"
 #include "parsers/readers/infra.h"
 #include "parsers/signature.h"
 
@@ -28,6 +27,14 @@ void Findings::add(std::vector<Failure> failures) {
     list_.add_other(std::move(failure));
 }
 
+void Findings::add(BuildReading reading) {
+  if (!reading.secondary)
+    add(std::move(reading.failures));
+  else if (secondary_.empty() ||
+           secondary_.front().target.empty()) // The first target is innermost.
+    secondary_ = std::move(reading.failures);
+}
+
 void Findings::add_test(const TestName &name, const Output &output) {
   std::vector<Line> lines = output.lines();
   if (std::vector<Failure> cases = read_shard_cases(name, lines, options_); !cases.empty())
@@ -45,10 +52,8 @@ void Findings::add_edge(const Output &output, bool explained) {
   BuildReading reading = read_edge(output.lines(), options_);
   const bool silent =
       reading.failures.front().cause.empty() && reading.failures.front().kind != FailureKind::Crash;
-  if (!reading.secondary && !(silent && explained))
-    add(std::move(reading.failures));
-  else if (secondary_.empty())
-    secondary_ = std::move(reading.failures);
+  reading.secondary |= silent && explained;
+  add(std::move(reading));
 }
 
 bool Findings::add_loose(const Output &output, Context context) {
@@ -69,15 +74,13 @@ bool Findings::add_loose(const Output &output, Context context) {
 
   // CMake and make say themselves that they failed.
   const Failure &first = reading.failures.front();
-  if (context == Context::Succeeded && first.kind != FailureKind::Configure &&
-      first.target.empty()) {
+  if ((context == Context::Succeeded || context == Context::Between) &&
+      first.kind != FailureKind::Configure && first.target.empty()) {
     doubtful_ = std::move(reading.failures);
+    doubtful_between_ = context == Context::Between;
     return false;
   }
-  if (!reading.secondary)
-    add(std::move(reading.failures));
-  else if (secondary_.empty())
-    secondary_ = std::move(reading.failures);
+  add(std::move(reading));
   return true;
 }
 
@@ -93,7 +96,15 @@ void Findings::end_command(std::int64_t exit_code) {
   exit_code_ = exit_code;
 }
 
+void Findings::forget_passing_faults() {
+  doubtful_.clear();
+  std::erase_if(secondary_, [](const Failure &failure) { return failure.target.empty(); });
+}
+
 std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
+  // Only a paste can have lost the "FAILED:" line that would have marked such text.
+  if (doubtful_between_ && (options_.step_failed || exit_code_))
+    doubtful_.clear();
   if (list_.empty()) {
     if (!secondary_.empty() && (state.failed || !state.completed || !secondary_[0].target.empty()))
       add(std::move(secondary_));

@@ -5,13 +5,19 @@
 // only repeats lit. Such readings are held in reserve, for a log that shows nothing better.
 #pragma once
 #include "parsers/layout/failure_list.h"
+#include "parsers/readers/build_output.h"
 #include "parsers/readers/test_output.h"
 #include "parsers/readers/unexplained.h"
 
 namespace culprit::parsing {
 
 /// What the text around some loose output says of the command that printed it.
-enum class Context { Unknown, Succeeded, Failed };
+enum class Context {
+  Unknown,
+  Succeeded,
+  Between, ///< It succeeded, and the build or test run went on.
+  Failed,
+};
 
 /// What the log as a whole says of its step.
 struct StepState {
@@ -36,6 +42,8 @@ public:
   /// The last line of `output` is Buildbot's word of the fault.
   void add_worker_fault(const Output &output);
   void end_command(std::int64_t exit_code);
+  /// A section ended without failing, so it got over whatever it printed.
+  void forget_passing_faults();
 
   /// `tail` is the last text before the step failed.
   std::vector<Failure> take(const StepState &state, Lines tail);
@@ -43,11 +51,13 @@ public:
 
 private:
   void add(std::vector<Failure> failures);
+  void add(BuildReading reading);
 
   const ParseOptions &options_;
   FailureList list_;
   /// The reserves, best first. Each holds one reading.
   std::vector<Failure> secondary_, doubtful_, warnings_;
+  bool doubtful_between_ = false;
   std::optional<std::int64_t> exit_code_;
 };
 

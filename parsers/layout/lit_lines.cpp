@@ -90,6 +90,13 @@ std::optional<LitStatus> parse_lit_list_heading(Text text) {
   return known->status;
 }
 
+bool is_lit_framing(Text text) {
+  return text == "--" ||
+         starts_with_any(text,
+                         {"# .---", "# `---", "# note: command had no", "note: command had no",
+                          "# executed command: ", "Command Output (", "# command "});
+}
+
 bool is_bare_test_name(Text text) {
   static const Pattern name(
       R"(^[A-Za-z][\w+.-]*(?: Unit Tests| Tools| Unit)?(?: :: [\w.-]+)? :: [\w+./-]*[/.][\w+.-]+$)");

@@ -30,6 +30,9 @@ std::optional<int> parse_lit_header(Text text);
 /// "Failed Tests (2):"
 std::optional<LitStatus> parse_lit_list_heading(Text text);
 
+/// Whether `text` only sets one command's output apart from the next.
+bool is_lit_framing(Text text);
+
 /// Whether `text` is a test's name and nothing else, strictly enough for a line with no heading.
 bool is_bare_test_name(Text text);
 

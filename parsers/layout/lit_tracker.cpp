@@ -51,7 +51,7 @@ std::optional<LitRole> LitTracker::read_inner_structure(Text text, bool cut, boo
   if (const auto result = parse_lit_result(text, cut)) {
     const bool outer =
         result->total == total_ && result->index > index_ && result->total != output_.nested_total;
-    return outer || !certain ? std::nullopt : std::optional(LitRole::Nested);
+    return outer || !(certain || in_run_) ? std::nullopt : std::optional(LitRole::Nested);
   }
   if (const auto total = parse_lit_header(text)) {
     if (output_.may_have_ended && !certain)

@@ -54,7 +54,7 @@ bool Segmenter::read_buildbot(const Current &line) {
     flush(code == 0 ? Context::Succeeded : Context::Failed);
     if (code)
       findings_.end_command(*code);
-    state_.failed |= code != 0;
+    last_command_failed_ = code != 0; // A checkout step tries commands that may fail.
     state_.completed = state_.has_commands = true;
   } else if (const auto step = parse_step_line(text)) {
     flush();
@@ -89,8 +89,10 @@ bool Segmenter::read_annotation(Text text) {
       log_.sections.push_back(name);
     else
       log_.truncated = true;
-    if (!tail_final_ && state_.step.line.empty())
+    if (!tail_final_ && state_.step.line.empty()) {
       state_.step = {name};
+      findings_.forget_passing_faults();
+    }
   } else {
     return starts_with_any(text, {"STEP_", "HALT_ON_FAILURE"});
   }
@@ -136,7 +138,7 @@ bool Segmenter::read_lit(const Current &line) {
 }
 
 void Segmenter::start_test(const Current &line, const LitLine &lit) {
-  flush();
+  flush(after_success_ ? Context::Between : Context::Unknown);
   if (lit.status.outcome != Outcome::Failed) {
     owner_ = Owner::IgnoredTest;
     after_success_ = true;
@@ -153,7 +155,7 @@ void Segmenter::start_test(const Current &line, const LitLine &lit) {
 
 bool Segmenter::read_build_tool(const Current &line) {
   if (const auto progress = parse_progress(line.text)) {
-    flush();
+    flush(after_success_ ? Context::Between : Context::Unknown);
     after_success_ = progress->ninja;
     state_.completed = progress->last;
     state_.has_commands = true;
@@ -187,6 +189,7 @@ bool Segmenter::read_build_tool(const Current &line) {
   state_.failed = true;
   if (!tail_final_ && tail_.empty())
     tail_.add(line.raw, line.body);
+  state_.step.activity = state_.step.activity.value_or(FailureKind::Compile);
   return true;
 }
 
@@ -273,7 +276,7 @@ void Segmenter::note_flaky(Text test) {
 
 ParsedLog Segmenter::finish() {
   flush();
-  if (state_.failed)
+  if (state_.failed || last_command_failed_)
     fail_step();
   log_.failures = findings_.take(state_, tail_.lines());
   log_.truncated |= findings_.truncated();

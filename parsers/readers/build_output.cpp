@@ -63,9 +63,11 @@ std::vector<Failure> read_causes(Lines lines, const ParseOptions &options, bool 
   std::vector<Failure> failures = read_diagnostics(lines, clue::Error);
   if ((found = read_linker(lines)) && (failures.empty() || !found->cause.empty()))
     failures.push_back(std::move(*found));
-  if (failures.empty() && ((found = read_sphinx(lines, known_failed)) ||
-                           (found = read_infra(lines, clue::Network | clue::Checkout)) ||
-                           (found = read_machine_code_dump(lines))))
+  if (failures.empty())
+    failures = read_sphinx(lines, known_failed);
+  if (failures.empty() &&
+      ((found = read_infra(lines, clue::Network | clue::Checkout)) ||
+       (found = read_machine_code_dump(lines)) || (found = read_bare_stack(lines))))
     failures.push_back(std::move(*found));
   return failures;
 }
@@ -160,8 +162,8 @@ BuildReading read_loose(Lines lines, const ParseOptions &options) {
 
 std::vector<Failure> read_warnings(Lines lines) {
   std::vector<Failure> failures = read_diagnostics(lines, clue::Warning);
-  if (auto docs = failures.empty() ? read_sphinx(lines, true) : std::nullopt)
-    failures.push_back(std::move(*docs));
+  if (failures.empty())
+    failures = read_sphinx(lines, true);
   attribute(failures, {}, {});
   return failures;
 }

@@ -49,9 +49,10 @@ private:
 LiteralSet all_literals() {
   using namespace clue;
   LiteralSet set;
-  set.add(Trouble, {"error:", "Error:", "ERROR:", "error ", "fatal:", "FATAL", "Exception:",
-                    "not found", "No such file", "Permission denied", "Unknown command line",
-                    "cannot ", "Cannot ", "failed", "Failed", "nable to ", "ould not "});
+  set.add(Trouble,
+          {"error:", "Error:", "ERROR:", "error ", "fatal:", "FATAL", "Exception:", "not found",
+           "No such file", "Permission denied", "Unknown command line", "cannot ", "Cannot ",
+           "failed", "Failed", "nable to ", "ould not ", "is not recognized as"});
   set.add(Located, {": error", ": fatal error", ": warning", ": note", ": remark", ": Error",
                     ": Fatal ", ": runtime error", ": Failure", ": FAILURE"});
   set.add(RunLine, {"RUN: at line ", "# COMPILED WITH", "# EXECUTED AS"});
@@ -88,7 +89,8 @@ LiteralSet all_literals() {
            "Shadow byte legend", "freed by thread ", "allocated by thread ",
            "Uninitialized value was ", "Previous write of size", "Previous read of size"});
   set.add(UnitTest, {": Failure", ": FAILURE", "[  FAILED  ]", "[ RUN      ]", "FAIL: test",
-                     "ERROR: test", "FAIL: LLDB (", "--gtest_filter=", "unknown file: error"});
+                     "ERROR: test", "FAIL: LLDB (", "--gtest_filter=", "unknown file: error",
+                     "FAILED (failures=", "FAILED (errors=", "AssertionError"});
   set.add(Link,
           {"undefined reference to", "ndefined symbol", "undefined hidden symbol",
            "undefined protected symbol", "duplicate symbol", "multiple definition of", "error LNK",
@@ -96,8 +98,8 @@ LiteralSet all_literals() {
            "link: error", "mold: ", "bfd: ", "gold: ", "relocation truncated", "referenced from:"});
   set.add(CMake, {"CMake Error"});
   set.add(Docs, {".rst:", ".md:", "treated as error", "Sphinx error", "Extension error",
-                 "Configuration error:"});
-  set.add(Recipe, {": *** "});
+                 "Configuration error:", "build succeeded, ", "build finished with problems"});
+  set.add(Recipe, {": *** ", "error MSB8066"});
   set.add(Disk, {"No space left on device", "no space left on device", "Disk quota exceeded",
                  "not enough space on the disk", "No space on device"});
   set.add(Memory, {"Killed", "terminated with signal 9", "out of memory", "Out of memory",

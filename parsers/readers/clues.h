@@ -37,10 +37,11 @@ enum : Clues {
   Warning = 1U << 21,
   CheckError = 1U << 22,
   CheckNote = 1U << 23,
+  Frame = 1U << 28,   ///< Of a stack.
   Marker = 1U << 24,  ///< An annotation in FileCheck's input dump.
   Piped = 1U << 25,   ///< FileCheck's input, as FileCheck shows it.
   Echo = 1U << 26,    ///< Source text under a diagnostic, or a nested run. Never evidence.
-  Command = 1U << 27, ///< A shell's trace of a command. Never evidence.
+  Command = 1U << 27, ///< A command or a test's name. Never evidence.
 };
 } // namespace clue
 

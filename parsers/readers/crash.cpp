@@ -99,7 +99,7 @@ void explain_assertion(Failure &failure, const Assertion &assertion, Text line_b
     failure.symbols.push_back(function_name(assertion.function));
 }
 
-void explain_dump(Failure &failure, const Line *fatal) {
+void explain_dump(Failure &failure, Lines lines, const Line *fatal) {
   if (!fatal) {
     // Frames depend on inlining and on the symbolizer, and signals on the platform.
     failure.summary = "crashed";
@@ -110,6 +110,8 @@ void explain_dump(Failure &failure, const Line *fatal) {
   for (const Text label : {"LLVM ERROR: ", "error in backend: ", "compiler error: "})
     if (contains(message, label))
       message = after(message, label);
+  if (const Text next = next_text(lines, fatal); next.starts_with("what():"))
+    message = trim(after(next, "what():"));
   failure.summary = "fatal error " + cite(message);
   failure.cause = "fatal: " + mask(message);
 }
@@ -154,7 +156,7 @@ std::optional<Failure> read_crash(Lines lines) {
   } else {
     const Line *fatal = find_fatal_message(lines);
     first = fatal ? std::min(fatal, key) : key;
-    explain_dump(failure, fatal);
+    explain_dump(failure, lines, fatal);
   }
   if (!failure.pass.empty())
     failure.summary += " in the pass " + cite(failure.pass);
@@ -179,6 +181,20 @@ std::optional<Failure> read_machine_code_dump(Lines lines) {
                     cite(before(after(key->text, "function "), ":")) +
                     ", but the log lacks its error";
   failure.cause = "verifier";
+  return failure;
+}
+
+std::optional<Failure> read_bare_stack(Lines lines) {
+  const Line *key = find_line(lines, clue::Frame);
+  if (!key)
+    return std::nullopt;
+  const bool sanitized = after(after(key->text, " "), " ").starts_with("in ");
+  Failure failure = failure_at(sanitized ? FailureKind::Sanitizer : FailureKind::Crash, lines, key);
+  const std::vector<Frame> stack = read_stack(lines_from(lines, key));
+  failure.symbols = project_functions(stack);
+  if (sanitized)
+    locate(failure, first_own_location(stack));
+  failure.summary = "the log has a stack, but not the reason for it";
   return failure;
 }
 

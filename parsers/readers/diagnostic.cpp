@@ -76,12 +76,33 @@ bool is_check_error(Text message) {
                             "is on the same line as previous"};
   return starts_with_any(after(message, ": "), mismatches) ||
          starts_with_any(message, mismatches) ||
-         starts_with_any(message, {"undefined variable: ", "found empty check string",
-                                   "found non-empty check string", "found start of regex string",
-                                   "invalid regex: ", "invalid named regex reference",
-                                   "Invalid substitution block", "invalid count in -COUNT",
-                                   "unsupported -NOT combo", "unable to substitute variable",
-                                   "unable to represent numeric value"}) ||
+         starts_with_any(message, {"undefined variable: ",
+                                   "found empty check string",
+                                   "found non-empty check string",
+                                   "found start of regex string",
+                                   "invalid regex: ",
+                                   "invalid named regex reference",
+                                   "Invalid substitution block",
+                                   "invalid count in -COUNT",
+                                   "unsupported -NOT combo",
+                                   "unable to substitute variable",
+                                   "unable to represent numeric value",
+                                   "invalid variable name",
+                                   "empty variable name",
+                                   "missing operand in expression",
+                                   "invalid operand format",
+                                   "invalid matching ",
+                                   "invalid name in string variable",
+                                   "invalid format specifier in expression",
+                                   "invalid pseudo numeric variable",
+                                   "numeric variable ",
+                                   "string variable with name",
+                                   "unexpected characters after numeric",
+                                   "unexpected characters at end of expression",
+                                   "implicit format conflict",
+                                   "format different from previous variable",
+                                   "missing ')' at end of nested",
+                                   "call to undefined function '"}) ||
          (message.starts_with("found '") &&
           contains_any(message, {"' without previous '", "with variable definition or use"}));
 }

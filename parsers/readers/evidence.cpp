@@ -1,23 +1,17 @@
 #include "parsers/readers/evidence.h"
 
+#include "parsers/layout/lit_lines.h"
 #include "parsers/readers/compiler.h"
 
 namespace culprit::parsing {
 namespace {
 constexpr size_t excerpt_line_bytes = 300;
 
-bool is_framing(Text text) {
-  return text == "--" ||
-         starts_with_any(text,
-                         {"# .---", "# `---", "# note: command had no", "note: command had no",
-                          "# executed command: ", "Command Output (", "# command "});
-}
-
 /// Says that something failed, but not what.
 bool is_afterword(Text text) {
   return contains_any(text, {"command failed with exit", "build stopped", "ailed with exit code",
                              "error generated", ": *** [", "Failed Tests",
-                             "llvm-lit: ", "returned non-zero exit"}) ||
+                             "llvm-lit: ", "returned non-zero exit", "error MSB"}) ||
          starts_with_any(text, {"-- ", "Failed:", "Failed ", "Expectedly Failed"});
 }
 } // namespace
@@ -56,7 +50,7 @@ void append_excerpt(std::string &excerpt, Lines lines) {
   for (const Line &line : lines) {
     if (line.text.empty() && !line.has(clue::Piped))
       continue;
-    if (line.body == previous || is_framing(line.text))
+    if (line.body == previous || is_lit_framing(line.text))
       continue;
     previous = line.body;
     if (!excerpt.empty())
@@ -80,7 +74,7 @@ void locate(Failure &failure, const Location &at) {
 const Line *find_complaint(Lines lines) {
   static const Pattern strong(
       R"((?:^|[ :\]])(?:[Ee]rror|ERROR|[Ff]atal|FATAL)(?: [A-Z]+\d+)?:|^[\w.]+(?:Error|Exception): )"
-      R"(|command not found|Unknown command line)");
+      R"(|command not found|is not recognized as|Unknown command line)");
   const auto usable = [](const Line &line) {
     return !line.has(clue::Piped) && !is_afterword(line.text);
   };
@@ -97,7 +91,8 @@ void explain_by(Failure &failure, const Line &complaint) {
     return;
   }
   // The shells word this differently, and tools put their own path before "error:".
-  static const Pattern missing(R"(([^\s'":]+)['"]?: (?:command )?not found)");
+  static const Pattern missing(
+      R"(([^\s'":]+)['"]?(?:: (?:command )?not found| is not recognized as))");
   if (const auto found = missing.search(complaint.text)) {
     failure.summary = cite(base_name((*found)[1])) + " was not found";
     failure.cause = "not found: " + mask((*found)[1]);

@@ -33,7 +33,7 @@ bool is_plumbing(const Frame &frame, Text module) {
                                 "llvm::sys::CleanupOnSignal", "llvm::sys::Process::Exit",
                                 "llvm::report_", "llvm::llvm_unreachable", "llvm::CrashRecovery",
                                 "CrashRecovery", "LLVMErrorHandler"}) ||
-         contains(name, "SignalHandler") ||
+         contains_any(name, {"SignalHandler", "MachineVerifier", "MachineFunction::verify"}) ||
          is_any(name, {"abort", "raise", "gsignal", "main", "start", "call_init", "start_thread",
                        "clone", "clone3", "malloc", "calloc", "realloc", "free", "memcpy",
                        "memmove", "memset", "memcmp", "strlen", "HandleAbort"}) ||
@@ -111,6 +111,13 @@ std::vector<Frame> read_stack(Lines lines) {
       break;
   }
   return stack;
+}
+
+Location first_own_location(const std::vector<Frame> &stack) {
+  for (const Frame &frame : stack)
+    if (!frame.in_runtime && frame.at.line)
+      return frame.at;
+  return {};
 }
 
 std::vector<std::string> project_functions(const std::vector<Frame> &stack) {

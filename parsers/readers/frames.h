@@ -17,6 +17,9 @@ std::vector<Frame> read_stack(Lines lines);
 
 std::vector<std::string> project_functions(const std::vector<Frame> &stack);
 
+/// Of the first frame that has one and is outside a sanitizer's runtime.
+Location first_own_location(const std::vector<Frame> &stack);
+
 /// The qualified name in a C++ declaration, without types, arguments or template arguments.
 std::string function_name(Text declaration);
 

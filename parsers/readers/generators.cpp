@@ -17,6 +17,15 @@ std::string first_paragraph(Lines lines) {
   }
   return paragraph;
 }
+
+Failure sphinx_failure(Lines lines, const Line *key, Text message) {
+  for (const Text level : {"WARNING: ", "ERROR: "})
+    consume(message, level);
+  Failure failure = failure_at(FailureKind::Docs, lines, key, 1);
+  failure.summary = "Sphinx: " + brief(message);
+  failure.cause = mask(before(message, " [")); // Newer versions name the warning's type.
+  return failure;
+}
 } // namespace
 
 std::vector<Failure> read_cmake(Lines lines) {
@@ -43,29 +52,27 @@ std::vector<Failure> read_cmake(Lines lines) {
   return failures;
 }
 
-std::optional<Failure> read_sphinx(Lines lines, bool known_fatal) {
+std::vector<Failure> read_sphinx(Lines lines, bool known_fatal) {
   static const Pattern document(R"(^(\S+\.(?:rst|md)):(?:(\d+)?:)? ?(.+))");
-  static const Pattern fatal(
-      R"(^Warning, treated as error|with warnings treated as errors|^(?:Sphinx|Extension|Configuration) error)");
+  static const Pattern fatal(R"(^Warning, treated as error|^build finished with problems)"
+                             R"(|^(?:Sphinx|Extension|Configuration) error)");
+  if (find_text(lines, clue::Docs, {"build succeeded, "}))
+    return {};
   const Line *verdict = find_match(lines, clue::Docs, fatal);
-  const Line *key = find_line(lines, clue::Docs, [&](const Line &line) {
-    return document.found_in(line.text) &&
-           (verdict || contains_any(line.text, {"ERROR: ", "CRITICAL: ", "SEVERE: "}) ||
-            (known_fatal && contains(line.text, "WARNING: ")));
-  });
-  if (!key && !verdict)
-    return std::nullopt;
-  Failure failure = failure_at(FailureKind::Docs, lines, key ? key : verdict, 1);
-  Text message = verdict ? next_text(lines, verdict) : Text();
-  if (const auto found = key ? document.search(key->text) : std::nullopt) {
-    locate(failure, {(*found)[1], leading_number((*found)[2])});
-    message = (*found)[3];
+  std::vector<Failure> failures;
+  std::set<Text> files;
+  for (const Line &line : lines) {
+    const auto found = line.has(clue::Docs) ? document.search(line.text) : std::nullopt;
+    const bool counts = found && (verdict || contains_any(line.text, {"ERROR: ", "CRITICAL: "}) ||
+                                  (known_fatal && contains(line.text, "WARNING: ")));
+    if (!counts || files.size() == files_kept || !files.insert((*found)[1]).second)
+      continue;
+    failures.push_back(sphinx_failure(lines, &line, (*found)[3]));
+    locate(failures.back(), {(*found)[1], leading_number((*found)[2])});
   }
-  for (const Text level : {"WARNING: ", "ERROR: "})
-    consume(message, level);
-  failure.summary = "Sphinx: " + brief(message);
-  failure.cause = mask(before(message, " [")); // Newer versions name the warning's type.
-  return failure;
+  if (failures.empty() && verdict)
+    failures.push_back(sphinx_failure(lines, verdict, next_text(lines, verdict)));
+  return failures;
 }
 
 } // namespace culprit::parsing

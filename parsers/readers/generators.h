@@ -7,7 +7,8 @@ namespace culprit::parsing {
 /// One failure for each file with an error.
 std::vector<Failure> read_cmake(Lines lines);
 
-/// A warning counts only if the lines say that it is fatal, or if `known_fatal`.
-std::optional<Failure> read_sphinx(Lines lines, bool known_fatal);
+/// One failure for each document. A warning counts only if the lines say that it is fatal, or if
+/// `known_fatal`.
+std::vector<Failure> read_sphinx(Lines lines, bool known_fatal);
 
 } // namespace culprit::parsing

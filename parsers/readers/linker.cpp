@@ -91,7 +91,11 @@ std::optional<Failure> read_linker(Lines lines) {
   locate(failure, first_reference(lines_from(lines, key)));
   if (symbols.empty()) {
     explain_by(failure, *key);
-    if (!names_cause)
+    static const Pattern library(
+        R"((?:find(?: library)? -l|library not found(?::| for) (?:-l)?)([\w+.-]+))");
+    if (const auto missing = library.search(key->text))
+      failure.cause = fmt::format("no library: {}", (*missing)[1]);
+    else if (!names_cause)
       failure.cause.clear();
     return failure;
   }

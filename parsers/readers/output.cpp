@@ -1,11 +1,12 @@
 #include "parsers/readers/output.h"
 
+#include "parsers/layout/lit_lines.h"
 #include "parsers/readers/diagnostic.h"
 
 namespace culprit::parsing {
 namespace {
 constexpr Clues evidence = ~(clue::Trouble | clue::Located | clue::Warning | clue::Marker |
-                             clue::Piped | clue::Echo | clue::Command);
+                             clue::Piped | clue::Echo | clue::Command | clue::Frame);
 
 /// "12: text" in FileCheck's input dump.
 bool consume_dump_number(Text &text) {
@@ -31,13 +32,19 @@ bool is_numbered_source(Text text) {
   return text.starts_with("| ");
 }
 
+/// "#12 0x55e1..."
+bool is_frame(Text text) {
+  return consume(text, "#") && consume_number(text) && text.starts_with(" 0x");
+}
+
 bool is_caret(Text text) {
   return !text.empty() && text.find_first_not_of("^~ ") == npos && contains(text, "^");
 }
 
 bool is_trace(Text text) {
-  return text.starts_with("+ ") || text.starts_with("# executed command: ") ||
-         text.starts_with("$ \"") || text.starts_with("FileCheck command line: ");
+  return text.starts_with("+ ") || (text.starts_with('*') && parse_lit_banner(text)) ||
+         text.starts_with("# executed command: ") || text.starts_with("$ \"") ||
+         text.starts_with("FileCheck command line: ");
 }
 
 /// Refines the clues of a line that is a diagnostic. The message of a note or a warning may quote
@@ -60,6 +67,11 @@ Clues diagnostic_clues(const Diagnostic &diagnostic, Clues literal) {
 
 Clues Output::label(Text text, bool guttered) {
   const Clues previous = stored_.empty() ? 0 : stored_.back().clues;
+  // The internal shell marks a nested lit run as it does any command's output.
+  const bool starts_run = text.starts_with("-- Testing: ") && !(previous & clue::CheckNote);
+  in_nested_run_ = guttered && (in_nested_run_ || starts_run);
+  if (in_nested_run_)
+    return clue::Echo;
   if (is_caret(text)) {
     // What a caret points into is source, unless a paste has lost the empty line between.
     if (!stored_.empty() && !(previous & (clue::Piped | clue::CheckError | clue::CheckNote)))
@@ -72,10 +84,10 @@ Clues Output::label(Text text, bool guttered) {
   if (dumped || ((previous & clue::CheckNote) && !text.starts_with("<stdin>:")))
     return clue::Piped | (find_clues(text) & (clue::Assertion | clue::Crash | clue::Sanitizer |
                                               clue::Trouble | clue::Disk));
-  // The internal shell marks a nested lit run as it does any command's output.
-  in_nested_run_ = guttered && (in_nested_run_ || text.starts_with("-- Testing: "));
-  if (in_nested_run_ || is_numbered_source(text))
+  if (is_numbered_source(text) || text.starts_with("[  DEATH   ]")) // What a death test expects.
     return clue::Echo;
+  if (is_frame(text))
+    return clue::Frame | (contains(text, "PrintStackTrace") ? clue::Crash : Clues());
 
   Clues clues = find_clues(text);
   if (guttered)

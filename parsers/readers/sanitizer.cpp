@@ -73,14 +73,10 @@ std::optional<Failure> read_sanitizer(Lines lines) {
     failure.symbols.push_back(function_name(after(summary->text, " in ")));
 
   const Text message = after(key->text, "runtime error: ");
-  Location at = undefined ? parse_location(before(key->text, ": runtime error"))
-                : summary ? location_on(*summary)
-                          : Location();
-  for (const Frame &frame : has_start ? stack : read_stack(lines))
-    if (!at.line && !frame.in_runtime && frame.at.line)
-      at = frame.at;
-  if (at.line)
-    locate(failure, at);
+  const Location at = undefined ? parse_location(before(key->text, ": runtime error"))
+                      : summary ? location_on(*summary)
+                                : Location();
+  locate(failure, at.line ? at : first_own_location(has_start ? stack : read_stack(lines)));
 
   failure.sanitizer = undefined ? "UndefinedBehaviorSanitizer" : tool_of(key);
   const std::string bug = undefined ? undefined_kind(message) : bug_of(*key);

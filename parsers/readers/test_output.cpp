@@ -5,6 +5,7 @@
 #include "parsers/readers/custom.h"
 #include "parsers/readers/filecheck.h"
 #include "parsers/readers/infra.h"
+#include "parsers/readers/linker.h"
 #include "parsers/readers/sanitizer.h"
 #include "parsers/readers/script.h"
 #include "parsers/readers/unittest.h"
@@ -68,6 +69,15 @@ const Line *plain_key(Lines lines) {
   return banner == head.end() ? lines.data() : &*banner;
 }
 
+/// The last line that the test's commands printed themselves.
+Text last_words(Lines lines) {
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line)
+    if (!line->text.empty() && !line->has(clue::Command | clue::Status | clue::Echo) &&
+        !is_lit_framing(line->text) && line->text != "Script:")
+      return line->text;
+  return {};
+}
+
 Failure read_plain(Lines lines, const Script &script) {
   const Line *key = plain_key(lines);
   Failure failure{.key_line = std::string(key->raw), .log_line = key->number};
@@ -77,7 +87,11 @@ Failure read_plain(Lines lines, const Script &script) {
                  complaint
                      ? lines_from(lines, lines_before(lines, complaint, 4).data(), excerpt_lines)
                      : lines_before(lines, end, excerpt_lines));
-  if (complaint) {
+  if (auto link = read_linker(lines); link && !link->symbols.empty()) {
+    failure.summary = std::move(link->summary);
+    failure.cause = std::move(link->cause);
+    failure.symbols = std::move(link->symbols);
+  } else if (complaint) {
     explain_by(failure, *complaint);
   } else if (script.exit_code == 0) {
     failure.summary = "the test failed although its commands passed";
@@ -87,6 +101,8 @@ Failure read_plain(Lines lines, const Script &script) {
         "{} exited with {}",
         script.run_line ? fmt::format("the RUN line at line {}", *script.run_line) : "the test",
         *script.exit_code);
+    if (const Text words = last_words(lines); !words.empty())
+      failure.summary += " after printing " + cite(words);
     if (script.exit_code == lsan_status)
       failure.advice =
           "23 is LeakSanitizer's status. " + report_advice("LSAN_OPTIONS", script.command);
@@ -129,7 +145,8 @@ void apply_verdict(Failure &failure, Lines lines, const Script &script) {
     // With no commands run, the output is lit's own reason.
     const Text reason = script.exit_code ? Text() : next_text(lines, plain_key(lines));
     const bool has_reason = !reason.empty() && !starts_with_any(reason, {"Script", "Exception"});
-    verdict.cause = has_reason ? mask(reason) : failure.cause;
+    // Versions word a reason differently from the first thing that it quotes.
+    verdict.cause = has_reason ? mask(before(reason, " '")) : failure.cause;
     verdict.symbols = failure.symbols;
     verdict.summary = "lit could not get a result";
     if (has_reason || !failure.cause.empty())

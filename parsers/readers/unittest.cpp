@@ -4,6 +4,7 @@
 
 namespace culprit::parsing {
 namespace {
+constexpr size_t traceback_lines = 400;
 
 /// On Windows, GoogleTest words a failure as MSVC words an error.
 bool is_expectation(const Line &line, bool in_googletest) {
@@ -36,7 +37,7 @@ Failure read_expectation(Lines lines, const Line *key) {
   }
   const bool equality = claim.size() >= 3 && claim[0].starts_with("Expected equality");
   if (equality) {
-    failure.cause = mask(claim[1]) + " == " + mask(claim[2]);
+    failure.cause = squeeze(claim[1]) + " == " + squeeze(claim[2]);
     failure.summary = fmt::format("expected {} to equal {}", cite(claim[1]), cite(claim[2]));
   } else if (!claim.empty()) {
     failure.cause = mask(before(claim[0], ", actual: "));
@@ -51,35 +52,64 @@ Failure read_expectation(Lines lines, const Line *key) {
   return failure;
 }
 
+struct Traceback {
+  Location at;                     ///< The deepest frame in the test's own file.
+  const Line *exception = nullptr; ///< Null if the log stops before it.
+};
+
+/// `owner` is the test's "module.Class". Without it, the file is told by its name.
+Traceback read_traceback(Lines lines, Text owner) {
+  static const Pattern frame_pattern(R"re(^File "(.*)", line (\d+))re");
+  static const Pattern exception_pattern(R"(^[\w.]*(?:Error|Exception|Failure)\w*(?::|$))");
+  Traceback traceback;
+  const std::string scopes = fmt::format(".{}.", owner);
+  for (const Line &line : lines) {
+    if (const auto frame = frame_pattern.search(line.text)) {
+      const Text module = before(base_name((*frame)[1]), ".py");
+      const bool named = !owner.empty() && !owner.starts_with("__main__");
+      if (named ? contains(scopes, fmt::format(".{}.", module))
+                : starts_with_any(module, {"Test", "test"}) || module.ends_with("_test"))
+        traceback.at = {(*frame)[1], leading_number((*frame)[2])};
+    } else if (exception_pattern.found_in(line.text)) {
+      traceback.exception = &line;
+      break;
+    }
+  }
+  return traceback;
+}
+
 /// "FAIL: test_x (module.Class.test_x)", then a traceback.
 Failure read_python(Lines lines, const Line *key) {
   Failure failure = failure_at(FailureKind::UnitTest, lines, key);
   const Text named = contains(key->text, ":: ") ? after(key->text, ":: ") : after(key->text, ": ");
   const Text name = before(named, " ");
-  const std::string owner = fmt::format(".{}.", before(after(named, "("), ")"));
-
-  static const Pattern frame_pattern(R"re(^File "(.*)", line (\d+))re");
-  static const Pattern exception_pattern(R"(^[\w.]*(?:Error|Exception|Failure)\w*(?::|$))");
-  const Line *exception = nullptr;
-  for (const Line &line : lines_from(lines, key + 1, 400)) {
-    if (const auto frame = frame_pattern.search(line.text)) {
-      const Text module = before(base_name((*frame)[1]), ".py");
-      if (contains(owner, fmt::format(".{}.", module)) || owner.starts_with(".__main__."))
-        locate(failure, {(*frame)[1], leading_number((*frame)[2])});
-    } else if (exception_pattern.found_in(line.text)) {
-      exception = &line;
-      break;
-    }
-  }
+  const auto [at, exception] =
+      read_traceback(lines_from(lines, key + 1, traceback_lines), before(after(named, "("), ")"));
+  locate(failure, at);
   failure.summary = cite(name) + " failed";
-  failure.cause = before(name, "_dw"); // LLDB runs each case once for each debug format.
-  failure.cause = before(failure.cause, "_dsym");
+  failure.cause = before(before(name, "_dw"), "_dsym"); // LLDB runs a case in each debug format.
   if (exception) {
     failure.summary += " with " + cite(exception->text);
     failure.cause += fmt::format(": {}", before(exception->text, ":"));
     if (exception - key >= static_cast<std::ptrdiff_t>(excerpt_lines))
       append_excerpt(failure.excerpt, lines_from(lines, exception - 2, 5));
   }
+  return failure;
+}
+
+/// A paste that starts below the "FAIL:" line.
+std::optional<Failure> read_python_remains(Lines lines) {
+  const Line *end = find_text(lines, clue::UnitTest, {"AssertionError", "FAILED ("});
+  if (!end)
+    return std::nullopt;
+  const auto [at, exception] = read_traceback(lines_before(lines, end + 1, traceback_lines), {});
+  if (!at.line && !find_text(lines, clue::UnitTest, {"FAILED ("}))
+    return std::nullopt; // Any script can fail an assert.
+  const Line *key = exception ? exception : end;
+  Failure failure = failure_at(FailureKind::UnitTest, lines, key, 6);
+  locate(failure, at);
+  failure.summary = "a Python test failed with " + cite(key->text);
+  failure.cause = before(before(key->text, ":"), " ");
   return failure;
 }
 } // namespace
@@ -100,7 +130,7 @@ std::optional<Failure> read_unittest(Lines lines) {
   static const Pattern failed_case(R"(^\[  FAILED  \] ([\w/]+\.[\w/]+))");
   const Line *key = find_match(lines, clue::UnitTest, failed_case);
   if (!key)
-    return std::nullopt;
+    return read_python_remains(lines);
   Failure failure = failure_at(FailureKind::UnitTest, lines, key, 8);
   failure.cause = (*failed_case.search(key->text))[1];
   failure.summary = cite(failure.cause) + " failed";
