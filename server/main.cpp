@@ -48,11 +48,14 @@ void add_parse(CLI::App &app, Arguments &args, int &status) {
 }
 
 void add_triage(CLI::App &app, Arguments &args) {
-  CLI::App &command = *app.add_subcommand("triage", "Say which commit, if any, caused a log's failures");
+  CLI::App &command =
+      *app.add_subcommand("triage", "Say which commit, if any, caused a log's failures");
   command.add_flag("--json", args.json, "Print JSON");
   command.add_option("--repo", args.repo, "The git repository")->required()->type_name("DIR");
-  auto *good = command.add_option("--good", args.good, "The last revision known to pass")->type_name("REV");
-  auto *bad = command.add_option("--bad", args.bad, "The revision that gave the log")->type_name("REV");
+  auto *good =
+      command.add_option("--good", args.good, "The last revision known to pass")->type_name("REV");
+  auto *bad =
+      command.add_option("--bad", args.bad, "The revision that gave the log")->type_name("REV");
   command.add_option("--commit", args.commit, "Ask about this commit alone")
       ->type_name("REV")
       ->excludes(good, bad);
@@ -69,11 +72,14 @@ void add_triage(CLI::App &app, Arguments &args) {
 }
 
 void add_serve(CLI::App &app, Arguments &args) {
-  CLI::App &command = *app.add_subcommand("serve", "Watch a Buildbot, and serve the API and the dashboard");
+  CLI::App &command =
+      *app.add_subcommand("serve", "Watch a Buildbot, and serve the API and the dashboard");
   add_config(command, args);
   add_listen(command, args);
-  command.add_option("--data", args.data, "The folder for the database (default culprit-data)")->type_name("DIR");
-  command.add_option("--repo", args.repo, "A clone of the repository that is built")->type_name("DIR");
+  command.add_option("--data", args.data, "The folder for the database (default culprit-data)")
+      ->type_name("DIR");
+  command.add_option("--repo", args.repo, "A clone of the repository that is built")
+      ->type_name("DIR");
   command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
   command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.");
   command.callback([&] { run_serve(args.settings()); });
@@ -88,7 +94,8 @@ void add_demo(CLI::App &app, Arguments &args) {
 int run(int argc, char **argv) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("culprit"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
-  CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.", "culprit");
+  CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.",
+               "culprit");
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
   app.require_subcommand(0, 1);
   Arguments args;

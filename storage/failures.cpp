@@ -21,10 +21,12 @@ StoredFailure read_failure(Rows &row) {
 
 } // namespace
 
-void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom, const Failure &failure) {
-  const Id id = db.insert(
-      "INSERT INTO failures (build, step, track, test, symptom, signature_version)" " VALUES (?, ?, ?, ?, ?, ?)",
-      build, step, track, failure.test, symptom, signature_version);
+void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom,
+                    const Failure &failure) {
+  const Id id =
+      db.insert("INSERT INTO failures (build, step, track, test, symptom, signature_version)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                build, step, track, failure.test, symptom, signature_version);
   db.run("INSERT INTO failure_texts VALUES (?, ?)", id, encode(failure));
 }
 

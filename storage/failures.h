@@ -6,7 +6,8 @@
 namespace culprit {
 
 /// The failure gets its position when its build's placement is saved.
-void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom, const Failure &failure);
+void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom,
+                    const Failure &failure);
 void delete_failures_of_step(Db &db, Id build, Id step);
 
 std::optional<StoredFailure> load_failure(Db &db, Id id);

@@ -33,7 +33,8 @@ void set_unjudged_apart(Db &db, std::vector<JudgedTrack> &tracks) {
 }
 
 void queue_comment_for(Db &db, std::string_view key) {
-  if (commit_of_key(key)) queue_comment(db, key);
+  if (commit_of_key(key))
+    queue_comment(db, key);
 }
 
 /// `replaced` maps each replaced finding to its incident. Returns the incident of each key.
@@ -150,7 +151,7 @@ void record_findings(Db &db, std::vector<JudgedTrack> tracks, const Layout &layo
 
 void record_comments(Db &db, const std::string &dashboard_url) {
   for (const std::string &key : ready_comments(db)) {
-const std::string commit = commit_of_key(key).value();
+    const std::string commit = commit_of_key(key).value();
     CommentFacts facts = load_comment_facts(db, commit);
     facts.dashboard_url = dashboard_url;
     if (const std::optional<Comment> comment = decide_comment(facts)) {

@@ -177,9 +177,8 @@ void find_subsystem(const FileChange &file, const Clues &clues, Point &best) {
 /// When many tests break at once, a bystander that happens to touch one of them is to be expected.
 /// Touching the failing test counts only as far as the commit touches the rest of the crowd too.
 void discount_for_crowd(Point &test, const Changes &changes, int crowd) {
-  const auto touched = std::ranges::count_if(changes.files, [](const FileChange &file) {
-    return is_test_data(file.path);
-  });
+  const auto touched = std::ranges::count_if(
+      changes.files, [](const FileChange &file) { return is_test_data(file.path); });
   const double share = static_cast<double>(std::max<std::ptrdiff_t>(touched, 1)) / crowd;
   if (share >= 0.5 || test.sentence.empty())
     return;

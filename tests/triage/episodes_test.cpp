@@ -62,7 +62,8 @@ RC_GTEST_PROP(Episodes, HoldTheCulpritOfASteadyBreakWhereverBuildersSample, ()) 
   const std::vector<Episode> episodes = find_episodes(all);
   RC_ASSERT(episodes.size() == 1U);
   RC_ASSERT(episodes[0].last_pass->run.position < culprit && culprit <= episodes[0].first_fail());
-  if (episodes[0].end) RC_ASSERT(episodes[0].end->run.position >= fix);
+  if (episodes[0].end)
+    RC_ASSERT(episodes[0].end->run.position >= fix);
 }
 
 RC_GTEST_PROP(Episodes, TakeEveryFailureOnce, ()) {
@@ -70,7 +71,8 @@ RC_GTEST_PROP(Episodes, TakeEveryFailureOnce, ()) {
       3, rc::gen::container<std::string>(rc::gen::element('p', 'F', ' '))));
   std::vector<const Observation *> taken;
   for (const Episode &episode : find_episodes(all)) {
-    if (episode.last_pass) RC_ASSERT(episode.last_pass - episode.failures.front() < 0);
+    if (episode.last_pass)
+      RC_ASSERT(episode.last_pass - episode.failures.front() < 0);
     taken.insert(taken.end(), episode.failures.begin(), episode.failures.end());
   }
   RC_ASSERT(std::set(taken.begin(), taken.end()).size() == taken.size());
