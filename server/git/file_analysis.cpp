@@ -4,6 +4,7 @@
 #include "server/git/source_text.h"
 #include "storage/records/text.h"
 
+#include <bitset>
 #include <unordered_map>
 
 namespace culprit {
@@ -48,26 +49,39 @@ Side read_side(const FileChange &file, std::string_view text, bool added) {
 /// member that already existed is still new output.
 void strike_known_names(NameUses &names, const SourceText &other) {
   std::unordered_map<std::string_view, NameUse *> index;
-  for (auto &[name, use] : names)
+  std::bitset<4096> maybe; // Spares hashing nearly all of the file's names.
+  const auto sketch = [](std::string_view name) {
+    return (name.size() * 961 + size_t{31} * name.front() + name.back()) % 4096;
+  };
+  for (auto &[name, use] : names) {
     index.emplace(name, &use);
+    maybe.set(sketch(name));
+  }
   if (index.empty())
     return;
   for_each_source_name(other.code, other.code, [&](std::string_view name, size_t offset) {
-    const auto found = index.find(name);
+    const auto found = maybe[sketch(name)] ? index.find(name) : index.end();
     if (found != index.end() &&
         (!found->second->quoted || other.bare[offset] == SourceText::quoted))
       found->second->novel = false;
   });
 }
 
-/// The code without the layout that a C-like language ignores.
-std::string tokens_of(const SourceText &text) {
-  std::string dense;
-  dense.reserve(text.code.size());
-  for (size_t at = 0; at < text.code.size(); ++at)
-    if (text.bare[at] == SourceText::quoted || static_cast<unsigned char>(text.code[at]) > ' ')
-      dense += text.code[at];
-  return dense;
+/// Whether the two differ only in the layout that a C-like language ignores.
+bool same_tokens(const SourceText &a, const SourceText &b) {
+  const auto skip_layout = [](const SourceText &text, size_t at) {
+    while (at < text.code.size() && static_cast<unsigned char>(text.bare[at]) <= ' ' &&
+           text.bare[at] != SourceText::quoted)
+      ++at;
+    return at;
+  };
+  size_t i = common_start(a.code, b.code);
+  for (size_t j = i;; ++i, ++j) {
+    i = skip_layout(a, i);
+    j = skip_layout(b, j);
+    if (i == a.code.size() || j == b.code.size() || a.code[i] != b.code[j])
+      return i == a.code.size() && j == b.code.size();
+  }
 }
 
 } // namespace
@@ -78,12 +92,12 @@ void analyse_file(FileChange &file, std::string_view old_text, std::string_view 
   const Syntax syntax = syntax_of(file.path);
   if (file.status == FileStatus::Modified && !file.lines.empty() && syntax != Syntax::Plain)
     file.cosmetic = (before.code_lines.empty() && after.code_lines.empty()) ||
-                    (syntax == Syntax::CLike && tokens_of(before.text) == tokens_of(after.text));
+                    (syntax == Syntax::CLike && same_tokens(before.text, after.text));
 
   if (syntax == Syntax::CLike) {
     for (const Side *side : {&after, &before})
       if (!side->code_lines.empty())
-        for (std::string &name : enclosing_names(find_scopes(side->text.bare), side->code_lines))
+        for (std::string &name : enclosing_names(side->text.bare, side->code_lines))
           file.functions.push_back(std::move(name));
     std::ranges::sort(file.functions);
     file.functions.erase(std::ranges::unique(file.functions).begin(), file.functions.end());

@@ -4,7 +4,9 @@
 
 #include <re2/re2.h>
 
+#include <cstring>
 #include <set>
+#include <utility>
 
 namespace culprit {
 namespace {
@@ -61,12 +63,18 @@ bool ends_in_initializer(std::string_view head) {
   return RE2::PartialMatch(head, initializer);
 }
 
+bool may_hold_declarations(std::string_view head) {
+  return std::ranges::any_of(std::array{"namespace", "class", "struct", "union", "enum", "extern"},
+                             [&](const char *keyword) { return has(head, keyword); });
+}
+
 class Scanner {
 public:
-  explicit Scanner(std::string_view text) : text_(text) {}
+  Scanner(const std::string &text, const std::vector<int> &lines)
+      : text_(text), unclaimed_(lines.begin(), lines.end()) {}
 
-  std::vector<Scope> run() {
-    for (char c = next(); c != '\0'; c = next()) {
+  std::vector<std::string> run() {
+    for (char c = next(); c != '\0' && !unclaimed_.empty(); c = next()) {
       if (head_line_ == 0) {
         head_.clear();
         head_line_ = line_;
@@ -124,6 +132,7 @@ private:
   /// #if can leave braces unbalanced, so one in the first column always ends the block.
   void skip_block() {
     for (int depth = 1; depth > 0;) {
+      at_ += std::strcspn(text_.data() + at_, "{}#\n");
       const char c = next();
       if (c == '\0' || (c == '}' && text_[at_ - 2] == '\n'))
         return;
@@ -137,16 +146,15 @@ private:
       head_ += "{}";
       return;
     }
-    const Open block{classify(head_), head_line_};
-    head_line_ = 0;
+    const int line = std::exchange(head_line_, 0);
     constexpr size_t deepest = 64;
-    if ((block.head.role == Role::Namespace || block.head.role == Role::Type) &&
-        open_.size() < deepest) {
-      open_.push_back(block);
-      return;
-    }
+    if (may_hold_declarations(head_) && open_.size() < deepest)
+      if (Head head = classify(head_); head.role == Role::Namespace || head.role == Role::Type) {
+        open_.push_back({std::move(head), line});
+        return;
+      }
     skip_block();
-    record(block);
+    end_function(line);
   }
 
   void close_brace() {
@@ -155,51 +163,49 @@ private:
       return;
     const Open block = open_.back();
     open_.pop_back();
-    record(block);
+    if (block.head.role == Role::Type && holds_wanted_line(block.line))
+      claim(block.head.name, block.line);
   }
 
   void end_declaration() {
-    if (has(head_, "("))
-      if (Head head = classify(head_); head.role == Role::Function)
-        record({std::move(head), head_line_});
+    end_function(head_line_);
     head_line_ = parens_ = 0;
   }
 
-  void record(const Open &block) {
-    if (block.head.role != Role::Function && block.head.role != Role::Type)
-      return;
+  /// Naming a function is the slow part, so it is done only for those that are asked about.
+  void end_function(int first_line) {
+    if (holds_wanted_line(first_line))
+      if (const Head head = classify(head_); head.role == Role::Function)
+        claim(head.name, first_line);
+  }
+
+  bool holds_wanted_line(int first_line) const {
+    return unclaimed_.lower_bound(first_line) != unclaimed_.upper_bound(line_);
+  }
+
+  void claim(const std::string &own_name, int first_line) {
     std::string name;
     for (const Open &outer : open_)
       name += outer.head.name.empty() ? "" : outer.head.name + "::";
-    found_.push_back({name + block.head.name, block.line, line_});
+    found_.push_back(name + own_name);
+    unclaimed_.erase(unclaimed_.lower_bound(first_line), unclaimed_.upper_bound(line_));
   }
 
-  std::string_view text_;
+  std::string_view text_; ///< Followed by a NUL.
+  std::set<int> unclaimed_;
   size_t at_ = 0;
   int line_ = 1;
   bool spaced_ = false;
   std::string head_; ///< What was read since the last declaration ended.
   int head_line_ = 0, parens_ = 0;
   std::vector<Open> open_;
-  std::vector<Scope> found_;
+  std::vector<std::string> found_;
 };
 
 } // namespace
 
-std::vector<Scope> find_scopes(std::string_view bare) { return Scanner(bare).run(); }
-
-std::vector<std::string> enclosing_names(const std::vector<Scope> &scopes,
-                                         const std::vector<int> &lines) {
-  std::set<int> unclaimed(lines.begin(), lines.end());
-  std::vector<std::string> names;
-  for (const Scope &scope : scopes) {
-    const auto first = unclaimed.lower_bound(scope.first_line);
-    const auto last = unclaimed.upper_bound(scope.last_line);
-    if (first != last)
-      names.push_back(scope.name);
-    unclaimed.erase(first, last);
-  }
-  return names;
+std::vector<std::string> enclosing_names(const std::string &bare, const std::vector<int> &lines) {
+  return Scanner(bare, lines).run();
 }
 
 } // namespace culprit

@@ -2,6 +2,8 @@
 
 #include "storage/records/text.h"
 
+#include <cstring>
+
 namespace culprit {
 namespace {
 
@@ -56,7 +58,9 @@ Syntax syntax_of(std::string_view path) {
 
 SourceText mask_source(std::string_view text, Syntax syntax) {
   SourceText masked{std::string(text), std::string(text)};
-  for (size_t at = 0; at < text.size();) {
+  const char *openers = "/#\"'";
+  // strcspn() is vectorized. It also stops at a NUL, which is then stepped over.
+  for (size_t at = 0; (at += std::strcspn(masked.code.c_str() + at, openers)) < text.size();) {
     const char c = text[at];
     size_t end = at;
     if (c == '/' || c == '#') {

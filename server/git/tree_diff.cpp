@@ -85,6 +85,21 @@ int collect_line(const git_diff_delta * /*delta*/, const git_diff_hunk * /*hunk*
   return 0;
 }
 
+/// Cuts off the whole lines that both versions start and end with, which the diff would otherwise
+/// hash one by one. A margin stays, for it to slide hunks in. Returns the lines cut from the start.
+int cut_common_lines(std::string_view &a, std::string_view &b) {
+  constexpr size_t margin = 1024;
+  const size_t start = a.substr(0, std::max(common_start(a, b), margin) - margin).rfind('\n') + 1;
+  const auto lines = static_cast<int>(std::count(a.begin(), a.begin() + start, '\n'));
+  a.remove_prefix(start);
+  b.remove_prefix(start);
+  const size_t newline = a.find('\n', a.size() - (std::max(common_end(a, b), margin) - margin));
+  const size_t end = newline == std::string_view::npos ? 0 : a.size() - newline - 1;
+  a.remove_suffix(end);
+  b.remove_suffix(end);
+  return lines;
+}
+
 } // namespace
 
 Changes diff_trees(git_repository *repository, const git_oid *old_tree, const git_oid *new_tree) {
@@ -98,8 +113,9 @@ void read_file_change(git_repository *repository, FileChange &file) {
   const auto new_blob = load_blob(repository, file.new_blob);
   if (!old_blob || !new_blob)
     return;
-  const std::string_view old_text = text_of(*old_blob);
-  const std::string_view new_text = text_of(*new_blob);
+  std::string_view old_text = text_of(*old_blob);
+  std::string_view new_text = text_of(*new_blob);
+  const int lines_cut = cut_common_lines(old_text, new_text);
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.context_lines = 0;
@@ -108,8 +124,10 @@ void read_file_change(git_repository *repository, FileChange &file) {
   if (git_diff_buffers(old_text.data(), old_text.size(), nullptr, new_text.data(), new_text.size(),
                        nullptr, &options, nullptr, nullptr, nullptr, collect_line, &lines) != 0)
     return;
+  for (DiffLine &line : lines)
+    line.number += lines_cut;
   file.lines = std::move(lines);
-  analyse_file(file, old_text, new_text);
+  analyse_file(file, text_of(*old_blob), text_of(*new_blob));
 }
 
 } // namespace culprit

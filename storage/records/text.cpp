@@ -27,6 +27,25 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return pieces;
 }
 
+size_t common_start(std::string_view a, std::string_view b) {
+  const size_t most = std::min(a.size(), b.size());
+  size_t same = 0;
+  for (const size_t step : {1024, 1})
+    while (same + step <= most && a.substr(same, step) == b.substr(same, step))
+      same += step;
+  return same;
+}
+
+size_t common_end(std::string_view a, std::string_view b) {
+  const size_t most = std::min(a.size(), b.size());
+  size_t same = 0;
+  for (const size_t step : {1024, 1})
+    while (same + step <= most &&
+           a.substr(a.size() - same - step, step) == b.substr(b.size() - same - step, step))
+      same += step;
+  return same;
+}
+
 std::string lowercase(std::string_view text) {
   std::string lower(text);
   for (char &c : lower)

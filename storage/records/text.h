@@ -5,7 +5,14 @@
 namespace culprit {
 
 inline bool is_name_char(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+  static constexpr std::array<bool, 256> table = [] {
+    std::array<bool, 256> is{};
+    for (int i = 0; i < 128; ++i)
+      is[i] =
+          (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_';
+    return is;
+  }();
+  return table[static_cast<unsigned char>(c)];
 }
 
 /// Calls `visit` with each identifier of `text` that is long enough to mean something. Logs and
@@ -28,6 +35,9 @@ inline bool has(std::string_view text, std::string_view part) {
 std::string_view trim(std::string_view text);
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// How many bytes the two have in common at their start, and at their end.
+size_t common_start(std::string_view a, std::string_view b);
+size_t common_end(std::string_view a, std::string_view b);
 std::string lowercase(std::string_view text);
 std::string without_spaces(std::string_view text);
 /// At most `bytes` of `text`, cut between characters, with "..." where something was cut.

@@ -3,6 +3,7 @@
 #include "server/git/repository_writer.h"
 #include "tests/support/shell.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -81,6 +82,29 @@ TEST_F(Git, NamesTheChangedFunctionWhereTheHunkHeaderNamesTheOneBefore) {
   ASSERT_EQ(file.lines.size(), 2U);
   EXPECT_EQ(file.lines[1].number, 5);
   EXPECT_EQ(file.lines[1].text, "int A::second(long x) {");
+}
+
+TEST_F(Git, ChangedLinesTurnTheOldFileIntoTheNew) {
+  std::mt19937 random(1);
+  std::vector<std::string> lines(2000, "same line");
+  const auto text = [&] { return fmt::to_string(fmt::join(lines, "\n")) + "\n"; };
+  for (int round = 0; round < 30; ++round) {
+    std::vector<std::string> patched = lines;
+    const std::string before = text();
+    for (int edit = 0; edit <= round % 3; ++edit) {
+      lines.erase(lines.begin() + static_cast<int>(random() % lines.size()));
+      lines.insert(lines.begin() + static_cast<int>(random() % lines.size()),
+                   std::to_string(random()));
+    }
+    const FileChange file = change("a.cpp", before, text());
+    for (auto line = file.lines.rbegin(); line != file.lines.rend(); ++line)
+      if (!line->added)
+        patched.erase(patched.begin() + line->number - 1);
+    for (const DiffLine &line : file.lines)
+      if (line.added)
+        patched.insert(patched.begin() + line.number - 1, line.text);
+    EXPECT_TRUE(patched == lines) << round;
+  }
 }
 
 TEST_F(Git, TellsNewNamesFromMovedOnesAndFromComments) {

@@ -11,8 +11,8 @@ namespace {
 std::string scope_of_marker(const std::string &source) {
   const auto line = std::count(
       source.begin(), source.begin() + std::ssize(source.substr(0, source.find("HERE"))), '\n');
-  const auto names = enclosing_names(find_scopes(mask_source(source, Syntax::CLike).bare),
-                                     {static_cast<int>(line) + 1});
+  const auto names =
+      enclosing_names(mask_source(source, Syntax::CLike).bare, {static_cast<int>(line) + 1});
   return names.empty() ? "" : names.front();
 }
 
@@ -53,9 +53,9 @@ RC_GTEST_PROP(Scopes, StayInsideAnyText, ()) {
   const auto lines = std::ranges::count(text, '\n');
   RC_ASSERT(masked.bare.size() == text.size());
   RC_ASSERT(std::ranges::count(masked.code, '\n') == lines);
-  for (const Scope &scope : find_scopes(masked.bare))
-    RC_ASSERT(scope.first_line >= 1 && scope.first_line <= scope.last_line &&
-              scope.last_line <= lines + 1);
+  const int line = *rc::gen::inRange(1, static_cast<int>(lines) + 2);
+  RC_ASSERT(enclosing_names(masked.bare, {line}).size() <= 1U);
+  RC_ASSERT(enclosing_names(masked.bare, {static_cast<int>(lines) + 2}).empty());
 }
 
 } // namespace

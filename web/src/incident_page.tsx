@@ -152,7 +152,7 @@ export function IncidentPage({ id }: { id: string }): JSX.Element {
       </p>
       <div class="columns">
         <div>
-          <VerdictBox verdict={verdict} />
+          <VerdictBox verdict={verdict} state={incident.state} />
           <FailureView failure={incident.failure} />
           <Subjects incident={incident} />
           <SuspectList verdict={verdict} />

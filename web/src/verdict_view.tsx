@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { percent } from "./format";
 import { CommitLink, PullLink, Sentence } from "./parts";
-import type { Suspect, Verdict } from "./types";
+import type { Incident, Suspect, Verdict } from "./types";
 
 function Evidence({ suspect }: { suspect: Suspect }): JSX.Element {
   const { diff } = suspect;
@@ -28,7 +28,7 @@ function Evidence({ suspect }: { suspect: Suspect }): JSX.Element {
   );
 }
 
-export function VerdictBox({ verdict }: { verdict: Verdict }): JSX.Element {
+export function VerdictBox({ verdict, state }: Pick<Incident, "verdict" | "state">): JSX.Element {
   const blamed = verdict.cause === "regression" ? verdict.suspects[0] : undefined;
   return (
     <section class={`verdict ${verdict.cause}`} aria-label="Verdict">
@@ -53,7 +53,7 @@ export function VerdictBox({ verdict }: { verdict: Verdict }): JSX.Element {
           </p>
         </>
       )}
-      {verdict.advice && (
+      {verdict.advice && state === "open" && (
         <p>
           <strong>Next: </strong>
           <Sentence text={verdict.advice} />
