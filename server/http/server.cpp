@@ -70,7 +70,7 @@ private:
     timer_.expires_after(timeout);
     timer_.async_wait([weak = weak_from_this()](error_code error) {
       if (const auto self = weak.lock(); self && !error)
-        self->socket_.close(error);
+        error = self->socket_.close(error);
     });
   }
 

@@ -6,7 +6,7 @@
 namespace culprit {
 
 /// Also dequeues the build, queues the tracks that it bears on, and moves the lab's clock.
-void take_in(Store &store, const History &history, Id build, const ParseOptions &options);
+void take_in(Store &store, const History &history, Id id, const ParseOptions &options);
 
 /// The lab's clock: when the build that was taken in last had finished. Verdicts and comments go by
 /// it, so that a replay gives what the live run gave.

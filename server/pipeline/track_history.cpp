@@ -14,6 +14,8 @@ namespace {
 constexpr int reopened_findings = 5;
 /// How many builds before a failure are searched for its last pass.
 constexpr int earlier_builds = 200;
+/// Enough to show whether the builder has more workers than one.
+constexpr int kept_passes = 10;
 
 } // namespace
 
@@ -49,7 +51,7 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
   // A failure outside lit came after the runs that its log finished; a pass must get one further.
   int lit_runs_needed = 0;
   for (const StepRun &run : runs)
-    if (failed(run))
+    if (run.position >= since && failed(run))
       lit_runs_needed =
           std::max(lit_runs_needed, run.finished_lit_runs + (sample.test.empty() ? 1 : 0));
   std::set<Id> same_test;
@@ -57,14 +59,16 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
     for (const Id build : builds_failing_test(db_, sample.test, runs.front().position))
       same_test.insert(build);
 
-  for (const StepRun &run : runs) {
-    if (sample.kind == FailureKind::Infra && run.worker != first.worker)
+  // Of the builds before the window, only the last few passes matter.
+  int earlier_passes = 0;
+  for (auto run = runs.rbegin(); run != runs.rend() && earlier_passes < kept_passes; ++run) {
+    if (sample.kind == FailureKind::Infra && run->worker != first.worker)
       continue; // Another machine's pass says nothing about this one.
-    history.observations.push_back(
-        {lane, first.builder, run,
-         failed(run)
-             ? Outcome::Failed
-             : outcome_without_failure(run, lit_runs_needed, same_test.contains(run.build))});
+    const Outcome outcome = failed(*run) ? Outcome::Failed
+                                         : outcome_without_failure(*run, lit_runs_needed,
+                                                                   same_test.contains(run->build));
+    history.observations.push_back({lane, first.builder, *run, outcome});
+    earlier_passes += outcome == Outcome::Passed && run->position < since ? 1 : 0;
   }
 }
 

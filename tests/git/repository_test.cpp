@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <random>
+#include <ranges>
 
 namespace culprit {
 namespace {
@@ -97,9 +98,9 @@ TEST_F(Git, ChangedLinesTurnTheOldFileIntoTheNew) {
                    std::to_string(random()));
     }
     const FileChange file = change("a.cpp", before, text());
-    for (auto line = file.lines.rbegin(); line != file.lines.rend(); ++line)
-      if (!line->added)
-        patched.erase(patched.begin() + line->number - 1);
+    for (const DiffLine &line : std::views::reverse(file.lines))
+      if (!line.added)
+        patched.erase(patched.begin() + line.number - 1);
     for (const DiffLine &line : file.lines)
       if (line.added)
         patched.insert(patched.begin() + line.number - 1, line.text);
