@@ -100,6 +100,13 @@ std::vector<LogRequest> due_log_requests(Db &db, Time now) {
       });
 }
 
+bool awaits_failed_build(Db &db) {
+  return db
+      .query("SELECT 1 FROM log_requests WHERE next_try >= 0 AND step = '' AND attempts < ?",
+             awaited_attempts)
+      .next();
+}
+
 void reschedule_log_request(Db &db, const LogRequest &request, std::optional<Time> next_try) {
   db.run("UPDATE log_requests SET attempts = attempts + 1, next_try = ?"
          " WHERE build = ? AND step = ?",

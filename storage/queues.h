@@ -48,6 +48,8 @@ struct LogRequest {
 };
 void request_log(Db &db, Id build, std::string_view step);
 std::vector<LogRequest> due_log_requests(Db &db, Time now);
+/// Whether a failed build came without its steps, and they are still worth waiting for.
+bool awaits_failed_build(Db &db);
 /// Counts an attempt. With no `next_try`, the request is over.
 void reschedule_log_request(Db &db, const LogRequest &request, std::optional<Time> next_try);
 

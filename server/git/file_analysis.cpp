@@ -15,6 +15,7 @@ struct Side {
   SourceText text;
   std::vector<int> code_lines; ///< The changed lines that are more than a comment.
   NameUses names;
+  int line_count = 0;
 };
 
 /// Calls `visit(name, offset)`. In "\nfoo" the name is "foo".
@@ -29,6 +30,7 @@ void for_each_source_name(const std::string &code, std::string_view part, Visit 
 Side read_side(const FileChange &file, std::string_view text, bool added) {
   Side side{mask_source(text, syntax_of(file.path))};
   const std::vector<std::string_view> lines = split(side.text.code, "\n");
+  side.line_count = static_cast<int>(lines.size());
   for (size_t index = 0; index < file.lines.size(); ++index) {
     const DiffLine &line = file.lines[index];
     if (line.added != added || trim(lines.at(line.number - 1)).empty())
@@ -90,9 +92,10 @@ void analyse_file(FileChange &file, std::string_view old_text, std::string_view 
   Side before = read_side(file, old_text, false);
   Side after = read_side(file, new_text, true);
   const Syntax syntax = syntax_of(file.path);
+  file.line_count = after.line_count;
   if (file.status == FileStatus::Modified && !file.lines.empty() && syntax != Syntax::Plain)
-    file.cosmetic = (before.code_lines.empty() && after.code_lines.empty()) ||
-                    (syntax == Syntax::CLike && same_tokens(before.text, after.text));
+    file.cosmetic = syntax == Syntax::CLike ? same_tokens(before.text, after.text)
+                                            : before.code_lines.empty() && after.code_lines.empty();
 
   if (syntax == Syntax::CLike) {
     for (const Side *side : {&after, &before})

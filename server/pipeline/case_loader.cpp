@@ -1,6 +1,7 @@
 #include "server/pipeline/case_loader.h"
 
 #include "server/triage/areas.h"
+#include "server/triage/evidence.h"
 #include "server/triage/links.h"
 #include "server/triage/reach.h"
 #include "storage/commits.h"
@@ -37,9 +38,8 @@ public:
     facts_.undoings = undoing_commits_after(db_, after);
     if (!areas_of_failure(bench_.layout.areas, facts_.clues.failure).empty())
       facts_.recent = area_commits_between(db_, first_fail - recent_commits, first_fail);
-    // A commit that adds or enables the test explains why the last pass did not run it.
-    facts_.start_doubted = facts_.open_range.empty() && skipped_test(*episode_.last_pass) &&
-                           !change_to_test(facts_.range);
+    if (facts_.open_range.empty() && follows_one_test(facts_.clues.failure))
+      check_last_pass();
   }
 
   void load_crowd() {
@@ -54,10 +54,12 @@ public:
 
   /// Nothing if `pass` is no pass at all, because the test had stopped running.
   std::optional<Recovery> load_recovery(const Observation &pass) {
-    const Observation *failure = *std::prev(std::ranges::lower_bound(episode_.failures, &pass));
+    const Observation *failure = *std::find_if(
+        episode_.failures.rbegin(), episode_.failures.rend(),
+        [&](const Observation *seen) { return seen < &pass && seen->lane == pass.lane; });
     Recovery recovery{candidates(std::max(failure->run.position, pass.run.position - max_range),
                                  pass.run.position)};
-    const FileChange *change = change_to_test(recovery.commits);
+    const FileChange *change = change_to_test(recovery.commits).file;
     if (skipped_test(pass) || (change && change->status == FileStatus::Deleted))
       return std::nullopt;
     return recovery;
@@ -76,14 +78,30 @@ private:
     return follows_one_test(failure) && bench_.rosters.skipped(db_, pass.run, failure.test);
   }
 
-  /// The last change that the commits made to the failing test.
-  const FileChange *change_to_test(const std::vector<Candidate> &commits) const {
-    const FileChange *last = nullptr;
+  struct TestChange {
+    const FileChange *file = nullptr;
+    bool moved = false;
+  };
+
+  /// The last change that the commits made to the failing test, and whether any moved it there.
+  TestChange change_to_test(const std::vector<Candidate> &commits) const {
+    TestChange last;
     for (const Candidate &candidate : commits)
       for (const FileChange &file : candidate.changes->files)
         if (is_failing_test(file.path, facts_.clues, bench_.layout))
-          last = &file;
+          last = {&file, last.moved || was_moved(file, *candidate.changes)};
     return last;
+  }
+
+  void check_last_pass() {
+    const Observation &pass = *episode_.last_pass;
+    // A commit that adds or enables the test explains why the last pass did not run it.
+    const TestChange change = change_to_test(facts_.range);
+    facts_.start_doubted = change.moved || (!change.file && skipped_test(pass));
+    facts_.test_red_since =
+        first_failure_of_test(db_, facts_.clues.failure.test, episode_.failures.front()->builder,
+                              pass.run.position)
+            .value_or(no_end);
   }
 
   Db &db_;
@@ -101,9 +119,9 @@ LoadedCase load_case(Db &db, Workbench &bench, const Episode &episode, const Fai
   Loader loader(db, bench, episode, loaded.facts);
   loader.load_crowd();
   loader.load_range();
-  if (episode.first_recovery)
+  if (episode.first_recovery && !episode.first_recovery->assumed)
     loaded.facts.recovery = loader.load_recovery(*episode.first_recovery);
-  if (episode.end)
+  if (episode.end && !episode.end->assumed)
     loaded.disabled = episode.end == episode.first_recovery ? !loaded.facts.recovery
                                                             : !loader.load_recovery(*episode.end);
   return loaded;

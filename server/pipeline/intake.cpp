@@ -51,7 +51,8 @@ void take_in(Store &store, const History &history, Id id, const ParseOptions &op
     for (const auto &[step, failures] : parsed) {
       delete_failures_of_step(db, id, step->id);
       for (const Failure &failure : failures)
-        insert_failure(db, id, step->id, track_of(failure, machine), symptom_of(failure), failure);
+        insert_failure(db, id, step->id, track_of(failure, machine, step->name),
+                       symptom_of(failure), failure);
       save_parsed_step(db, *step, std::ranges::any_of(failures, [](const Failure &failure) {
                          return failure.test.empty() || failure.kind == FailureKind::Infra;
                        }));

@@ -40,21 +40,42 @@ Trial prepare(Db &db, Workbench &bench, const TrackHistory &history, const Episo
 }
 
 /// Judges each episode alone, and then again knowing how often the track fails for no reason.
-void run_trials(std::vector<Trial> &trials, const TrackHistory &history, const Layout &layout) {
-  constexpr int too_long_for_a_flake = 6;
-  const auto run = [&](Trial &trial, const std::vector<const Episode *> &unexplained) {
-    trial.loaded.facts.pattern = find_pattern(*trial.episode, unexplained, history.observations);
-    trial.judgement = judge(trial.loaded.facts, layout);
+std::vector<Trial> run_trials(Db &db, Workbench &bench, const TrackHistory &history,
+                              const std::vector<Episode> &episodes, const Companions &companions) {
+  const auto run = [&](Trial &trial, const std::vector<Explanation> &explanations) {
+    trial.loaded.facts.pattern =
+        find_pattern(*trial.episode, episodes, explanations, history.observations);
+    trial.judgement = judge(trial.loaded.facts, bench.layout);
   };
-  std::vector<const Episode *> unexplained;
-  for (Trial &trial : trials) {
+  std::vector<Trial> trials;
+  std::vector<Explanation> explanations;
+  for (const Episode &episode : episodes) {
+    Trial &trial = trials.emplace_back(prepare(db, bench, history, episode));
+    if (const auto found = companions.find(trial.sightings.front().build);
+        found != companions.end())
+      trial.loaded.facts.companions = found->second;
     run(trial, {});
-    if (!trial.judgement.strong && trial.loaded.facts.pattern.failing_builds < too_long_for_a_flake)
-      unexplained.push_back(trial.episode);
+    explanations.push_back(explanation_of(trial.judgement, trial.loaded.facts));
   }
-  for (Trial &trial : trials)
-    if (unexplained.size() > (contains(unexplained, trial.episode) ? 1U : 0U))
-      run(trial, unexplained);
+  if (trials.size() > 1)
+    for (Trial &trial : trials)
+      run(trial, explanations);
+  return trials;
+}
+
+/// A slow builder may never build the commits between a revert and its reland. What fails after the
+/// reland is still the reland's doing. Returns whether `history` got passes that say so.
+bool split_at_relands(TrackHistory &history, const std::vector<Trial> &trials) {
+  std::vector<Observation> passes;
+  for (const Trial &trial : trials)
+    if (trial.judgement.relanded)
+      std::ranges::copy(assume_passes(*trial.episode, trial.judgement.revert->position),
+                        std::back_inserter(passes));
+  if (passes.empty())
+    return false;
+  history.observations.insert(history.observations.end(), passes.begin(), passes.end());
+  sort_observations(history.observations);
+  return true;
 }
 
 /// The passes at both ends of an episode are taken on trust until their logs have been read: the
@@ -72,11 +93,12 @@ void ask_for_logs(const Trial &trial, const TrackHistory &history, JudgedTrack &
 
 JudgedEpisode conclude(Trial trial, const std::string &track) {
   const Episode &episode = *trial.episode;
-  const auto &[verdict, strong, revert] = trial.judgement;
+  const Verdict &verdict = trial.judgement.verdict;
+  const std::optional<Commit> &revert = trial.judgement.revert;
   Finding finding{.track = track,
                   .cause = verdict.cause,
                   .confidence = verdict.confidence,
-                  .proven_commit = strong ? verdict.suspects.front().commit : "",
+                  .proven_commit = trial.judgement.strong ? verdict.suspects.front().commit : "",
                   .last_pass = episode.last_pass ? episode.last_pass->run.position : no_start,
                   .first_fail = episode.first_fail(),
                   .next_pass = episode.end ? episode.end->run.position : no_end,
@@ -102,15 +124,14 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
 JudgedTrack judge_track(Db &db, Workbench &bench, TrackLoader &loader, const QueuedTrack &queued,
                         const Companions &companions) try {
   TrackHistory history = loader.load(queued);
-  const std::vector<Episode> episodes = find_episodes(history.observations);
+  constexpr int most_relands = 5;
+  std::vector<Episode> episodes;
   std::vector<Trial> trials;
-  for (const Episode &episode : episodes) {
-    Trial &trial = trials.emplace_back(prepare(db, bench, history, episode));
-    if (const auto found = companions.find(trial.sightings.front().build);
-        found != companions.end())
-      trial.loaded.facts.companions = found->second;
-  }
-  run_trials(trials, history, bench.layout);
+  int relands = 0;
+  do {
+    episodes = find_episodes(history.observations);
+    trials = run_trials(db, bench, history, episodes, companions);
+  } while (relands++ < most_relands && split_at_relands(history, trials));
 
   JudgedTrack judged{queued.track, std::move(history.findings)};
   for (Trial &trial : trials) {

@@ -7,6 +7,15 @@
 #include <spdlog/spdlog.h>
 
 namespace culprit {
+namespace {
+
+/// Whether a placed build has got more logs. It must be taken in again before anything is decided.
+bool is_half_read(Db &db) {
+  const std::optional<Id> next = next_queued_build(db);
+  return next && is_placed(db, *next);
+}
+
+} // namespace
 
 Pipeline::Pipeline(Store &store, PipelineOptions options)
     : store_(store), options_(std::move(options)), history_(store, options_.repo, options_.layout),
@@ -45,7 +54,8 @@ void Pipeline::release_comments() {
 }
 
 bool Pipeline::may_comment(Db &db) const {
-  return next_queued_build(db).value_or(no_end) > held_through_;
+  return next_queued_build(db).value_or(no_end) > held_through_ && !is_half_read(db) &&
+         !awaits_failed_build(db);
 }
 
 bool Pipeline::take_next_build() {
@@ -72,8 +82,7 @@ bool Pipeline::judge_and_record() {
   bench_.repository = history_.repository();
   std::vector<JudgedTrack> tracks;
   const bool has_work = store_.read([&](Db &db) {
-    // A placed build that got more logs is only half read, and must be taken in again first.
-    if (const std::optional<Id> next = next_queued_build(db); next && is_placed(db, *next))
+    if (is_half_read(db))
       return false;
     tracks = judge_queued_tracks(db, bench_);
     return !tracks.empty() || (may_comment(db) && !ready_comments(db).empty());

@@ -20,15 +20,15 @@ struct Candidate {
 struct Companion {
   std::string commit;
   FailureKind kind = FailureKind::Test;
-  std::string suite, subject;
+  std::string folder, subject;
   /// One companion stands for all that differ only in their subject.
   bool operator==(const Companion &other) const {
-    return commit == other.commit && kind == other.kind && suite == other.suite;
+    return commit == other.commit && kind == other.kind && folder == other.folder;
   }
 };
 
 inline Companion companion_of(const std::string &commit, const Failure &failure) {
-  return {commit, failure.kind, std::string(test_suite(failure)), subject_of(failure)};
+  return {commit, failure.kind, test_folder(failure), subject_of(failure)};
 }
 
 /// A builder that had failed has passed again.
@@ -43,8 +43,10 @@ struct Case {
   std::string good; ///< The commit before the range.
   /// Why the start of the range is not known. `range` then holds only the newest few commits.
   std::string open_range;
-  /// The last pass did not run the test, so it may have been broken for longer than the range.
+  /// The last pass did not run the test under this name, so the break may be older than the range.
   bool start_doubted = false;
+  /// From here on, inside the range, the same test was already failing in another way.
+  Position test_red_since = no_end;
 
   Pattern pattern;
   Position last_fail = 0;

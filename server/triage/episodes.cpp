@@ -11,9 +11,11 @@ struct Lane {
   std::optional<size_t> failing_in; ///< The episode of its failures since that pass.
 };
 
-/// The episode that a failure belongs to: one that is still going on and that the lane has not
-/// passed since, else the one that the lane itself is still failing in.
+/// The episode that a failure belongs to: the lane's own while that goes on, else one that is going
+/// on and that the lane has not passed since, else the lane's own again.
 std::optional<size_t> episode_for(const Lane &lane, const std::vector<Episode> &episodes) {
+  if (lane.failing_in && !episodes[*lane.failing_in].end)
+    return lane.failing_in;
   for (size_t index = episodes.size(); index-- > 0;) {
     const Episode &episode = episodes[index];
     const bool passed_since = lane.last_pass && lane.last_pass > episode.failures.front();
@@ -62,6 +64,8 @@ void look_at_workers(Pattern &pattern, const Episode &episode,
     sibling_passed = sibling_passed || (passed_amid && sibling);
     itself_passed = itself_passed || (passed_amid && seen.run.worker == *worker);
   }
+  constexpr size_t patience = 10; // A sibling that takes none of this many builds is gone.
+  pattern.lone_worker = pattern.lone_worker && episode.failures.size() < patience;
   if (sibling_passed && !itself_passed && only_worker(failures))
     pattern.stale_worker = *worker;
 }
@@ -100,7 +104,10 @@ std::vector<Episode> find_episodes(const std::vector<Observation> &sorted) {
     if (lane.failing_in) {
       Episode &episode = episodes[*lane.failing_in];
       episode.first_recovery = episode.first_recovery ? episode.first_recovery : &seen;
-      episode.end = episode.end ? episode.end : &seen;
+      // It is not over while another lane fails at the very same commit.
+      if (!episode.end &&
+          (seen.run.position > episode.last_fail() || seen.lane == episode.failures.back()->lane))
+        episode.end = &seen;
     }
     lane = {.last_pass = &seen};
   }
@@ -109,7 +116,8 @@ std::vector<Episode> find_episodes(const std::vector<Observation> &sorted) {
   return episodes;
 }
 
-Pattern find_pattern(const Episode &episode, const std::vector<const Episode *> &unexplained,
+Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episodes,
+                     const std::vector<Explanation> &explanations,
                      const std::vector<Observation> &sorted) {
   std::set<Id> builds;
   std::set<std::string_view> builders;
@@ -122,13 +130,16 @@ Pattern find_pattern(const Episode &episode, const std::vector<const Episode *> 
                   .outside_changed = episode.outside_changed};
 
   std::vector<const Observation *> failures = episode.failures;
-  for (const Episode *other : unexplained)
-    if (other != &episode) {
-      failures.insert(failures.end(), other->failures.begin(), other->failures.end());
-      pattern.failing_before =
-          pattern.failing_before || (!other->end && episode.last_pass &&
-                                     other->first_fail() <= episode.last_pass->run.position);
-    }
+  for (size_t i = 0; i < explanations.size(); ++i) {
+    const Episode &other = episodes[i];
+    if (&other == &episode || explanations[i] == Explanation::Proven)
+      continue;
+    if (!other.end && episode.last_pass && other.first_fail() <= episode.last_pass->run.position)
+      pattern.failing_before = true;
+    // A later run that has not ended may be a new break, and tells nothing about flakiness yet.
+    if (explanations[i] == Explanation::None && (other.end || &other < &episode))
+      failures.insert(failures.end(), other.failures.begin(), other.failures.end());
+  }
   std::ranges::sort(failures);
   pattern.other_failures = static_cast<int>(failures.size() - episode.failures.size());
   pattern.passes_between = static_cast<int>(
@@ -136,6 +147,20 @@ Pattern find_pattern(const Episode &episode, const std::vector<const Episode *> 
                     [](const Observation &seen) { return seen.outcome == Outcome::Passed; }));
   look_at_workers(pattern, episode, failures, sorted);
   return pattern;
+}
+
+std::vector<Observation> assume_passes(const Episode &episode, Position position) {
+  std::vector<Observation> passes;
+  std::set<int> lanes;
+  for (const Observation *failure : episode.failures)
+    if (failure->run.position < position && lanes.insert(failure->lane).second)
+      passes.push_back(
+          {failure->lane,
+           failure->builder,
+           {.worker = failure->run.worker, .outside = failure->run.outside, .position = position},
+           Outcome::Passed,
+           true});
+  return passes;
 }
 
 } // namespace culprit

@@ -20,6 +20,7 @@ struct Observation {
   std::string builder;
   StepRun run;
   Outcome outcome = Outcome::Hidden;
+  bool assumed = false; ///< No build: a pass taken for granted between a revert and its reland.
 };
 
 /// The outcome of a run that did not show the track. A red step counts as a pass only if it
@@ -55,8 +56,15 @@ struct Pattern {
   int other_failures = 0, passes_between = 0;
 };
 
-/// `unexplained` are the track's episodes that no commit is known to have caused.
-Pattern find_pattern(const Episode &episode, const std::vector<const Episode *> &unexplained,
+/// How far an episode has been put down to a commit.
+enum class Explanation { None, Probable, Proven };
+
+/// `explanations` go with `episodes`, which are all of the track's. Empty judges `episode` alone.
+Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episodes,
+                     const std::vector<Explanation> &explanations,
                      const std::vector<Observation> &sorted);
+
+/// Passes that end `episode` at `position`, for the lanes that have failed before it.
+std::vector<Observation> assume_passes(const Episode &episode, Position position);
 
 } // namespace culprit

@@ -6,6 +6,7 @@
 #include "storage/records/text.h"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 namespace culprit {
 namespace {
@@ -113,26 +114,48 @@ const DiffLine *failing_line(const FileChange &file, const Clues &clues) {
   return nullptr;
 }
 
-void find_failing_file(const FileChange &file, const Clues &clues, bool is_test, Point &best) {
+/// A test's comments hold its commands and checks. This is true of the others, and of blank lines.
+bool is_remark(const DiffLine &line) {
+  static const RE2 comment(R"(^(?:;|//|#+\s|$))", RE2::Latin1);
+  static const RE2 directive(R"(\w:|expected-)", RE2::Latin1);
+  return RE2::PartialMatch(line.text, comment) && !RE2::PartialMatch(line.text, directive);
+}
+
+void find_in_test(const FileChange &file, const Clues &clues, Point &best) {
   const std::string name = code_span(file.path);
-  if (!is_test && !same_file(clues.file, file.path)) {
-    if (is_test_input(file.path, clues))
-      best.offer(signals::test_input_changed, "It changes " + name + ", which the test reads.",
-                 file);
-    return;
-  }
-  const FailureKind kind = clues.failure.kind;
-  if (!is_test && (kind == FailureKind::Crash || kind == FailureKind::Sanitizer)) {
-    best.offer(signals::crash_site_changed, "It changes " + name + ", where the run ended.", file);
-    return;
-  }
-  if (is_test && file.status == FileStatus::Added)
+  if (file.status == FileStatus::Added)
     best.offer(signals::test_added, "It adds the failing test, " + name + ".", file);
   else if (const DiffLine *line = failing_line(file, clues))
     best.offer(signals::failing_line_written, "It wrote the failing line of " + name + ".", file,
                line);
-  else if (is_test)
+  else if (file.lines.empty() || !std::ranges::all_of(file.lines, is_remark))
     best.offer(signals::test_changed, "It changes the failing test, " + name + ".", file);
+}
+
+bool changes_only_far_from(const FileChange &file, std::optional<int> number) {
+  constexpr int near = 30;
+  return number && *number <= file.line_count &&
+         std::ranges::none_of(file.lines, [&](const DiffLine &line) {
+           return std::abs(line.number - *number) <= near;
+         });
+}
+
+void find_failing_file(const FileChange &file, const Clues &clues, Point &best) {
+  if (is_test_input(file.path, clues))
+    best.offer(signals::test_input_changed,
+               "It changes " + code_span(file.path) + ", which the test reads.", file);
+  if (!same_file(clues.file, file.path))
+    return;
+  const std::string name = code_span(file.path);
+  const Failure &failure = clues.failure;
+  if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
+    best.offer(signals::crash_site_changed, "It changes " + name + ", where the run ended.", file);
+  else if (const DiffLine *line = failing_line(file, clues))
+    best.offer(signals::failing_line_written, "It wrote the failing line of " + name + ".", file,
+               line);
+  else if (changes_only_far_from(file, failure.line))
+    best.offer(signals::failing_file_changed_elsewhere,
+               "It changes " + name + ", but far from the failing line.", file);
   else
     best.offer(signals::failing_file_changed, "It changes the failing file, " + name + ".", file);
 }
@@ -188,7 +211,16 @@ void discount_for_crowd(Point &test, const Changes &changes, int crowd) {
 
 } // namespace
 
-Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout) {
+bool was_moved(const FileChange &file, const Changes &changes) {
+  return file.status == FileStatus::Added &&
+         std::ranges::any_of(changes.files, [&](const FileChange &old) {
+           return old.status == FileStatus::Deleted &&
+                  (old.old_blob == file.new_blob || base_name(old.path) == base_name(file.path));
+         });
+}
+
+Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout,
+               bool test_was_red) {
   if (!changes.known)
     return {.sentences = {"Its changes are not in this clone."}};
   Reach reach{signals::inert, true, "It changes no file."};
@@ -198,10 +230,12 @@ Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout)
   for (const FileChange &file : changes.files) {
     Reach own = reach_of(file, clues, layout);
     if (!own.against) {
-      const bool is_test = is_failing_test(file.path, clues, layout);
-      if (!is_test)
+      if (!is_failing_test(file.path, clues, layout)) {
         find_text(file, clues, text);
-      find_failing_file(file, clues, is_test, is_test ? test : place);
+        find_failing_file(file, clues, place);
+      } else if (!test_was_red && !was_moved(file, changes)) {
+        find_in_test(file, clues, test);
+      }
       find_frames(file, clues, place);
       find_subsystem(file, clues, place);
     }

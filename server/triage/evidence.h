@@ -13,7 +13,12 @@ struct Evidence {
   std::optional<Exhibit> exhibit;
 };
 
-/// `changes` has the lines of the files that needs_lines() picks.
-Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout);
+/// `changes` has the lines of the files that needs_lines() picks. Touching the test is no evidence
+/// if `test_was_red`: people edit a failing test to mend it.
+Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout,
+               bool test_was_red = false);
+
+/// Whether `file`, one of `changes`, is only new in that it came from another path.
+bool was_moved(const FileChange &file, const Changes &changes);
 
 } // namespace culprit

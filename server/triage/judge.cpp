@@ -4,7 +4,6 @@
 #include "server/triage/areas.h"
 #include "server/triage/links.h"
 #include "server/triage/no_commit.h"
-#include "server/triage/steps.h"
 #include "server/triage/suspects.h"
 #include "storage/records/text.h"
 
@@ -50,6 +49,8 @@ std::string what_is_awaited(const Case &facts, double leader) {
            "than the range.";
   if (facts.recovery)
     return "It passes again, and no one commit clearly caused it.";
+  if (is_opaque(facts.clues.failure))
+    return "The log names no test, file or target, so the cause may well be an outage.";
   if (facts.pattern.outside_changed)
     return "Another repository's checkout changed in the same range. A builder without that "
            "change, or a bisection, would tell.";
@@ -66,12 +67,10 @@ Decision decide(const Case &facts, const Weighed *leader, double leader_share, c
   const Pattern &pattern = facts.pattern;
   if (facts.clues.failure.kind == FailureKind::Infra)
     return blame_the_machine();
-  if (facts.clues.failure.signature.starts_with(no_log_signature))
-    return {Cause::Unknown, "Without the step's log, one failure cannot be told from another."};
   if (none_share >= sure_enough)
     return blame_nobody(facts, none);
-  const bool confirmed =
-      pattern.failing_builds > 1 && !pattern.outside_changed && !facts.start_doubted;
+  const bool confirmed = pattern.failing_builds > 1 && !pattern.outside_changed &&
+                         !facts.start_doubted && !is_opaque(facts.clues.failure);
   if (leader && leader_share >= sure_enough && facts.open_range.empty() &&
       !pattern.failing_before && !leader->evidence.against && leader->candidate->changes->known &&
       (leader->evidence.strong || confirmed))
@@ -140,12 +139,26 @@ Judgement judge(const Case &facts, const Layout &layout) {
                   .bad = facts.range.empty() ? facts.good : facts.range.back().commit.sha,
                   .range_size = facts.open_range.empty() ? std::ssize(facts.range) : 0,
                   .links = find_links(facts, ranked, leader_share, layout)},
+      .no_commit = none_share,
       .strong = blamed && leader->evidence.strong};
   for (size_t i = 0; i < std::min(ranked.size(), most_suspects); ++i)
     judgement.verdict.suspects.push_back(describe(ranked[i], ranked[i].evidence.weight / total));
   if (blamed && leader->revert)
     judgement.revert = *leader->revert;
+  judgement.relanded = blamed && leader->reland && leader->reland->position <= facts.last_fail;
   return judgement;
+}
+
+Explanation explanation_of(const Judgement &alone, const Case &facts) {
+  constexpr int too_long_for_a_flake = 6;
+  constexpr int unusual_for_a_flake = 3;
+  if (alone.strong)
+    return Explanation::Proven;
+  const int builds = facts.pattern.failing_builds;
+  const bool looks_fixed =
+      facts.recovery && (alone.verdict.cause == Cause::Regression ||
+                         (builds >= unusual_for_a_flake && alone.no_commit < likely));
+  return looks_fixed || builds >= too_long_for_a_flake ? Explanation::Probable : Explanation::None;
 }
 
 Verdict judge_without_history(const Failure &failure, const std::string &why) {

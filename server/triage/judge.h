@@ -14,11 +14,17 @@ constexpr double likely = 0.5;
 
 struct Judgement {
   Verdict verdict;
+  double no_commit = 0;         ///< The probability that no commit did it.
   bool strong = false;          ///< A commit is blamed, on strong evidence.
   std::optional<Commit> revert; ///< Of the blamed commit.
+  bool relanded = false;        ///< Some of the failures came after that was undone again.
 };
 
 Judgement judge(const Case &facts, const Layout &layout);
+
+/// Given the judgement of an episode on its own. What is unexplained counts as the track's
+/// flakiness.
+Explanation explanation_of(const Judgement &alone, const Case &facts);
 
 /// The verdict on a failure that has no place in the branch's history. `why` is a sentence.
 Verdict judge_without_history(const Failure &failure, const std::string &why);

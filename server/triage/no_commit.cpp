@@ -1,5 +1,7 @@
 #include "server/triage/no_commit.h"
 
+#include "server/triage/track.h"
+
 namespace culprit {
 namespace {
 
@@ -49,12 +51,11 @@ double flake_weight(const Failure &failure, const Pattern &pattern) {
 double outside_weight(const Failure &failure, const Pattern &pattern) {
   if (!pattern.stale_worker.empty())
     return 1e5;
-  if (pattern.outside_changed)
+  if (pattern.outside_changed || is_opaque(failure)) // An outage hits many builders at once, too.
     return 1;
-  const double usual = is_opaque(failure) ? 0.3 : 0.01;
   if (pattern.failing_builders > 1)
-    return usual / 5;
-  return pattern.lone_worker ? usual * 15 : usual;
+    return 0.002;
+  return pattern.lone_worker ? 0.15 : 0.01;
 }
 
 } // namespace
@@ -63,11 +64,6 @@ NoCommit weigh_no_commit(const Failure &failure, const Pattern &pattern, bool re
   constexpr double repaired = 0.1; // The chance that somebody mended the machine just then.
   return {flake_weight(failure, pattern),
           outside_weight(failure, pattern) * (recovered ? repaired : 1)};
-}
-
-bool is_opaque(const Failure &failure) {
-  return failure.test.empty() && failure.file.empty() && failure.target.empty() &&
-         failure.symbols.empty();
 }
 
 } // namespace culprit

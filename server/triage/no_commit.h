@@ -15,7 +15,4 @@ struct NoCommit {
 /// `recovered`: a builder that had failed has passed since.
 NoCommit weigh_no_commit(const Failure &failure, const Pattern &pattern, bool recovered);
 
-/// A failed step whose log names no test, file or target: anything could be behind it.
-bool is_opaque(const Failure &failure);
-
 } // namespace culprit

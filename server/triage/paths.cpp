@@ -62,12 +62,13 @@ bool is_unit_test(std::string_view path) { return is_under(path, {"unittests"});
 
 bool is_test_support(std::string_view path) {
   return base_name(path).starts_with("lit.") || is_under(path, {"Inputs", "support", "lib"}) ||
-         ends_with_any(path, {".h", ".py", ".sh", ".cmake", "CMakeLists.txt"});
+         ends_with_any(path, {".h", ".inc", ".def", ".py", ".sh", ".cmake", "CMakeLists.txt"});
 }
 
 bool is_documentation(std::string_view path) {
   const std::string_view name = base_name(path);
-  return is_under(path, {"docs", "doc", "www"}) || ends_with_any(name, {".md", ".rst"}) ||
+  return (is_under(path, {"docs", "doc", "www"}) && !is_under(path, {"src", "lib"})) ||
+         ends_with_any(name, {".md", ".rst"}) ||
          std::ranges::any_of(std::array{"README", "LICENSE", "CREDITS"},
                              [&](const char *start) { return name.starts_with(start); });
 }

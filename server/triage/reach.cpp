@@ -41,7 +41,7 @@ bool is_inert(const FileChange &file, const Clues &clues, const Layout &layout) 
 Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout) {
   if (is_failing_test(file.path, clues, layout) || is_test_input(file.path, clues))
     return {signals::own_project};
-  if (is_inert(file, clues, layout))
+  if (is_inert(file, clues, layout) && (file.cosmetic || !same_file(clues.file, file.path)))
     return {signals::inert, true,
             "It changes only documentation, comments, other tests or files that no build uses."};
 

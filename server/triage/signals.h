@@ -30,6 +30,7 @@ constexpr Signal top_frame_changed{40, true};
 constexpr Signal test_changed{25, true};
 constexpr Signal test_input_changed{10};
 constexpr Signal crash_site_changed{6};
+constexpr Signal failing_file_changed_elsewhere{3};
 constexpr Signal lower_frame_changed{4};
 constexpr Signal same_subsystem{2.5};
 
@@ -43,7 +44,7 @@ constexpr double inert = 0.0005;
 
 // Company: the commit is known to have broken something else in the same build.
 constexpr Signal broke_similar{100, true};
-constexpr Signal broke_other{10};
+constexpr Signal broke_other{5};
 
 } // namespace signals
 } // namespace culprit

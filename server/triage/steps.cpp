@@ -1,7 +1,6 @@
 #include "server/triage/steps.h"
 
-#include "server/triage/no_commit.h"
-#include "storage/records/text.h"
+#include "server/triage/track.h"
 
 namespace culprit {
 namespace {
@@ -47,8 +46,8 @@ std::vector<Failure> failures_of_step(const Step &step, std::vector<Failure> par
                          : stand_in(FailureKind::Infra, "buildbot-exception",
                                     "the step ended with an error inside Buildbot"));
   } else if (step.log_bytes == 0) {
-    parsed = {stand_in(FailureKind::Test, std::string(no_log_signature) + step.name,
-                       "step " + code_span(step.name) + " failed, and its log is not available")};
+    parsed = {
+        stand_in(FailureKind::Test, "no-log", "the step failed, and its log is not available")};
   }
   return parsed;
 }

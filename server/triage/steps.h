@@ -5,10 +5,6 @@
 
 namespace culprit {
 
-/// Starts the signature of a failed step that has no log. Two of those need not be the same
-/// failure, so they never blame anyone.
-constexpr std::string_view no_log_signature = "no-log-";
-
 /// Whether the step went wrong by itself, rather than being skipped or cancelled.
 bool went_wrong(Result result);
 

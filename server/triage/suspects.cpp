@@ -14,23 +14,39 @@ void clear(Evidence &evidence, std::string why) {
   evidence = {.weight = signals::inert, .against = true, .sentences = {std::move(why)}};
 }
 
+bool recovered_with(const Case &facts, const Commit &revert) {
+  return facts.recovery && std::ranges::any_of(facts.recovery->commits, [&](const Candidate &fix) {
+           return fix.commit.sha == revert.sha;
+         });
+}
+
 /// Clears the commits that were not in effect in a failing build.
 void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
+  // A revert may be partial, or a build folder stale, so good evidence is not wiped out by one.
+  constexpr double outlived_revert = 0.01;
   const Position start = facts.range.front().commit.position;
   const Position first_fail = facts.range.back().commit.position;
+  std::set<Position> spent; // Reverts that cancelled a commit. Reverting one of those is a reland.
   for (Weighed &suspect : range) {
     const Commit &commit = suspect.candidate->commit;
     const auto [revert, reland] = find_fate(commit, facts.undoings);
-    if (!revert)
+    if (!revert || spent.contains(commit.position))
       continue;
+    Evidence &evidence = suspect.evidence;
     if (revert->position <= first_fail) {
-      clear(suspect.evidence, "It was already reverted by " + cite(*revert) + ".");
+      spent.insert(revert->position);
+      clear(evidence, "It was already reverted by " + cite(*revert) + ".");
       clear(range[revert->position - start].evidence,
             "It only reverts " + cite(commit) + ", which is in the same range.");
-    } else if (revert->position > facts.last_fail) {
+    } else if (revert->position > facts.last_fail || recovered_with(facts, *revert) ||
+               (reland && reland->position <= facts.last_fail)) {
       suspect.revert = revert;
-    } else if (!reland || reland->position > facts.last_fail) {
-      clear(suspect.evidence, "The failure goes on after its revert, " + cite(*revert) + ".");
+      suspect.reland = reland;
+    } else {
+      evidence.weight *= outlived_revert;
+      evidence.against = true;
+      evidence.sentences.push_back("But the failure goes on after its revert, " + cite(*revert) +
+                                   ".");
     }
   }
 }
@@ -43,7 +59,7 @@ void apply_companions(std::vector<Weighed> &range, const Case &facts) {
   if (has_own_suspect || failure.silent || failure.kind == FailureKind::Timeout)
     return;
   const auto is_similar = [&](const Companion &other) {
-    return other.kind == failure.kind && other.suite == test_suite(failure);
+    return other.kind == failure.kind && other.folder == test_folder(failure);
   };
   for (Weighed &suspect : range) {
     const Companion *best = nullptr;
@@ -79,15 +95,13 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
         paths.insert(file.path);
   }
   for (Weighed &suspect : range) {
-    const Commit *revert = find_fate(suspect.candidate->commit, facts.undoings).revert;
-    const bool reverted = revert && std::ranges::any_of(fixes, [&](const Candidate &fix) {
-                            return fix.commit.sha == revert->sha;
-                          });
     Evidence &evidence = suspect.evidence;
-    if (reverted && !evidence.against) {
+    if (suspect.revert && recovered_with(facts, *suspect.revert) && !evidence.against) {
       evidence.weight *= by_revert;
-      evidence.strong = true;
-      evidence.sentences.push_back("The failure stopped with its revert, " + cite(*revert) + ".");
+      // A flake also stops by the next build, whatever is reverted meanwhile.
+      evidence.strong = evidence.strong || facts.pattern.failing_builds > 1;
+      evidence.sentences.push_back("The failure stopped with its revert, " + cite(*suspect.revert) +
+                                   ".");
       continue;
     }
     const bool related = std::ranges::any_of(suspect.candidate->changes->files,
@@ -102,7 +116,8 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   std::vector<Weighed> range;
   range.reserve(facts.range.size());
   for (const Candidate &candidate : facts.range)
-    range.push_back({&candidate, weigh(*candidate.changes, facts.clues, layout)});
+    range.push_back({&candidate, weigh(*candidate.changes, facts.clues, layout,
+                                       candidate.commit.position > facts.test_red_since)});
   if (range.empty())
     return range;
   apply_reverts(range, facts);

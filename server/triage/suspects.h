@@ -8,7 +8,8 @@ namespace culprit {
 struct Weighed {
   const Candidate *candidate = nullptr;
   Evidence evidence;
-  const Commit *revert = nullptr; ///< Landed after the last failure.
+  /// A revert after the first failure that does not clear the commit, and the reland after that.
+  const Commit *revert = nullptr, *reland = nullptr;
 };
 
 /// Heaviest first. The result points into `facts`.

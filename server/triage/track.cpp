@@ -14,12 +14,17 @@ bool is_silent_sanitizer(const Failure &failure) {
 
 } // namespace
 
-std::string track_of(const Failure &failure, std::string_view machine) {
+std::string track_of(const Failure &failure, std::string_view machine, std::string_view step) {
   if (failure.kind == FailureKind::Infra)
     return fmt::format("{} on {}", failure.signature, machine);
   if (is_silent_sanitizer(failure))
     return fmt::format("silent {} in {}", failure.sanitizer, test_suite(failure));
-  return failure.signature;
+  return is_opaque(failure) ? fmt::format("{} in {}", failure.signature, step) : failure.signature;
+}
+
+bool is_opaque(const Failure &failure) {
+  return failure.test.empty() && failure.file.empty() && failure.target.empty() &&
+         failure.symbols.empty();
 }
 
 bool follows_one_test(const Failure &failure) {
@@ -34,6 +39,11 @@ std::string symptom_of(const Failure &failure) {
   else if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
     shared = failure.summary;
   return fmt::format("{} {}", to_string(failure.kind), shared);
+}
+
+std::string test_folder(const Failure &failure) {
+  const std::string path = test_path(failure);
+  return fmt::format("{} {}", test_suite(failure), path.substr(0, path.rfind('/') + 1));
 }
 
 std::string subject_of(const Failure &failure) {

@@ -54,6 +54,7 @@ struct FileChange {
   /// from the clone.
   bool read = false;
   bool cosmetic = false; ///< Only comments and layout changed.
+  int line_count = 0;    ///< Of the new version.
   std::vector<DiffLine> lines;
   std::vector<std::string> functions;  ///< Qualified names of what encloses the changed lines.
   NameUses added_names, removed_names; ///< Outside comments.

@@ -123,6 +123,7 @@ TEST_F(Git, TellsNewNamesFromMovedOnesAndFromComments) {
 TEST_F(Git, CallsOnlyCommentsAndLayoutCosmetic) {
   EXPECT_TRUE(change("a.cpp", "f(a, b);\n", "// Why.\nf(a,\n  b);\n").cosmetic);
   EXPECT_TRUE(change("a.py", "f()\n", "# Why.\nf()\n").cosmetic);
+  EXPECT_FALSE(change("d.cpp", "f();\n", "/*\nf();\n*/\n").cosmetic);
   EXPECT_FALSE(change("b.cpp", "f();\ng();\n", "g();\nf();\n").cosmetic);
   EXPECT_FALSE(change("c.cpp", "f(\"a b\");\n", "f(\"a  b\");\n").cosmetic);
   EXPECT_FALSE(change("b.py", "if a:\n  f()\n  g()\n", "if a:\n  f()\ng()\n").cosmetic);

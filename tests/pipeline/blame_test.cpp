@@ -234,5 +234,69 @@ TEST_F(Blame, NotACommitThatWasRevertedInsideTheRange) {
   EXPECT_THAT(commented(), ElementsAre(reland));
 }
 
+TEST_F(Blame, ARevertOfARevertIsAReland) {
+  run_tests("b");
+  const std::string revert = land_revert(land_key("laneBudget"));
+  const std::string reland = land("llvm/lib/IR/Again.cpp", "print(\"laneBudget\");",
+                                  "Reapply \"Change\"", "This reverts commit " + revert + ".");
+  land_bystander();
+  run_tests("b", {keyed("laneBudget")});
+  EXPECT_THAT(commented(), ElementsAre(reland));
+}
+
+TEST_F(Blame, NobodyForAnOutageThatHitsEveryBuilder) {
+  for (const Result result : {Result::Success, Result::Failure, Result::Failure}) {
+    land_bystander();
+    for (const char *builder : {"a", "b", "c"})
+      submit(make_build(builder, {make_step("prepare", result, "toomanyrequests: try later\n")}));
+  }
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
+TEST_F(Blame, NobodyWhenAnotherBuilderHasLongFailedSo) {
+  for (int i = 0; i < 12; ++i) {
+    land_bystander();
+    run_tests("red", {traceless()});
+    run_tests("b", i > 8 ? std::vector{traceless()} : std::vector<SampleTest>());
+  }
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
+TEST_F(Blame, NotWhoeverEditsOrMovesATestThatIsAlreadyRed) {
+  run_tests("b");
+  land_bystander();
+  land_bystander();
+  run_tests("b", {traceless()});
+  land("llvm/test/Other/b.ll", "; CHECK: another attempt");
+  for (int i = 0; i < 3; ++i)
+    run_tests("b", {missing_line_failure("Other/b.ll", "another attempt")});
+  tip_ = repository_.commit(
+      "Move a test",
+      {{"llvm/test/Other/b.ll", std::nullopt}, {"llvm/test/New/d.ll", "; CHECK: another attempt"}},
+      time_);
+  for (int i = 0; i < 3; ++i)
+    run_tests("b", {missing_line_failure("New/d.ll", "another attempt")});
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
+TEST_F(Blame, ACommitsBreakIsNotStretchedToAnotherFolder) {
+  run_tests("b");
+  land_key("laneBudget");
+  land_bystander("llvm/lib/Target/X86");
+  for (int i = 0; i < 3; ++i)
+    run_tests("b", {keyed("laneBudget"), traceless("CodeGen/X86/x.ll")});
+  EXPECT_EQ(incidents().size(), 2U);
+}
+
+TEST_F(Blame, ASiblingWorkerThatNeverComesBackIsNotAwaited) {
+  Build old = make_tests("b");
+  old.worker = "retired";
+  submit(old);
+  const std::string culprit = land_bystander();
+  for (int i = 0; i < 10; ++i)
+    run_tests("b", {traceless()});
+  EXPECT_THAT(commented(), ElementsAre(culprit));
+}
+
 } // namespace
 } // namespace culprit

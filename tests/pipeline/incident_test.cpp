@@ -65,6 +65,24 @@ TEST_F(Incidents, ABadRelandIsANewIncident) {
   EXPECT_THAT(commented(CommentState::Resolved), ElementsAre(culprit_));
 }
 
+TEST_F(Incidents, ABadRelandIsANewIncidentThoughNoBuildSawTheRevert) {
+  const std::string revert = land_revert(culprit_);
+  const std::string reland = land("llvm/lib/IR/Again.cpp", "print(\"laneBudget\");",
+                                  "Reland \"Change\"", "This reverts commit " + revert + ".");
+  run_tests("b", {keyed("laneBudget")});
+  EXPECT_THAT(commented(), ElementsAre(reland));
+  EXPECT_THAT(commented(CommentState::Resolved), ElementsAre(culprit_));
+}
+
+TEST_F(Incidents, AFixForOneBuilderLeavesItOpen) {
+  run_tests("other", {keyed("laneBudget")});
+  land_bystander();
+  run_tests("other", {keyed("laneBudget")});
+  run_tests("b");
+  EXPECT_EQ(only_incident().state, IncidentState::Open);
+  EXPECT_THAT(commented(), ElementsAre(culprit_));
+}
+
 TEST_F(Incidents, AForwardFixEndsIt) {
   land("llvm/test/Other/a.ll", "; CHECK: laneBudget");
   run_tests("b");
@@ -134,6 +152,32 @@ TEST_F(Incidents, GiveACommitItsStandingOnEveryBuilder) {
   });
   EXPECT_THAT(standings, ElementsAre("b failed-because-of-it", "disk failed-for-another-reason",
                                      "late not-built", "other passed"));
+}
+
+TEST_F(Lab, AStaleBuilderAfterTheRevertMovesNoBlameToABystander) {
+  run_tests("a");
+  run_tests("stale");
+  const std::string culprit = land_key("laneBudget");
+  land_bystander();
+  run_tests("a", {keyed("laneBudget")});
+  run_tests("stale", {keyed("laneBudget")});
+  land_revert(culprit);
+  run_tests("stale", {keyed("laneBudget")});
+  run_tests("a");
+  EXPECT_EQ(comments().size(), 1U);
+  EXPECT_THAT(commented(CommentState::Resolved), ElementsAre(culprit));
+}
+
+TEST_F(Lab, ASecondBreakOfTheSameKindLeavesTheFirstCommentAlone) {
+  std::vector<std::string> culprits;
+  for (const char outcome : std::string_view("pBFFppppppppBF")) { // A break begins at each B.
+    const std::string commit = land_bystander();
+    if (outcome == 'B')
+      culprits.push_back(commit);
+    run_tests("b", outcome == 'p' ? std::vector<SampleTest>() : std::vector{traceless()});
+    EXPECT_THAT(commented(CommentState::Retracted), IsEmpty());
+  }
+  EXPECT_THAT(commented(), ElementsAre(culprits[1]));
 }
 
 TEST_F(Lab, AMergedIncidentRedirects) {
@@ -231,6 +275,22 @@ TEST_F(Lab, HeldCommentsAreDecidedOnThePresentAndNotThePast) {
 struct PolledLab : Lab {
   PolledLab() : Lab(true) {}
 };
+
+TEST_F(PolledLab, NoCommentIsDecidedWhileARedBuildIsUnread) {
+  pipeline_->release_comments();
+  run_tests("b");
+  land_bystander();
+  Build unread = make_tests("b", {traceless()});
+  const std::vector<Step> steps = std::exchange(unread.steps, {});
+  pipeline_->accept(unread, true);
+  land("llvm/test/Other/b.ll", "; CHECK: nop");
+  run_tests("b", {traceless()});
+  EXPECT_THAT(comments(), IsEmpty());
+  pipeline_->answer({.build = 2}, steps, std::nullopt);
+  pipeline_->drain();
+  EXPECT_THAT(commented(), ElementsAre(unread.revision));
+  EXPECT_EQ(comments().size(), 1U);
+}
 
 TEST_F(PolledLab, AGreenBuildIsReadBeforeItEndsABreakOrACommentIsDecided) {
   run_tests("b");

@@ -68,6 +68,10 @@ TEST(Evidence, ForAnIntrudingLine) {
       {"prints it in another backend", edit("llvm/lib/Target/ARM/P.cpp", prints), Want::Against},
       {"prints it in the test's backend", edit("llvm/lib/Target/X86/P.cpp", prints), Want::Strong},
       {"changes the test", edit("llvm/test/CodeGen/X86/a.ll", "ret"), Want::Strong},
+      {"adds a remark to the test", edit("llvm/test/CodeGen/X86/a.ll", "; Why."), Want::Plausible},
+      {"adds a check to the test", edit("llvm/test/CodeGen/X86/a.ll", "; GCN: x"), Want::Strong},
+      {"changes what tests include", edit("llvm/test/CodeGen/X86/a.inc", "x"), Want::Plausible},
+      {"changes code about documents", edit("llvm/lib/doc/a.cpp", "f();"), Want::Plausible},
       {"changes its namesake in clang", edit("clang/test/CodeGen/X86/a.ll", "ret"), Want::Against},
       {"changes lit's config", edit("llvm/test/lit.cfg.py", "x = 1"), Want::Plausible},
       {"changes a folder of no project", edit("cmake/Modules/A.cmake", "set(A)"), Want::Plausible},
@@ -106,6 +110,12 @@ TEST(Evidence, ForBuildErrorsAndCrashes) {
             Want::Strong);
   EXPECT_EQ(classify(edit(source, "VectorShape shape;"), compile), Want::Plausible);
   EXPECT_EQ(classify(edit("clang/lib/Sema/A.cpp", "f();"), compile), Want::Strong);
+
+  Failure far = compile;
+  far.line = 200;
+  Changes long_file = edit("clang/lib/Sema/A.cpp", "f();");
+  long_file.files[0].line_count = 300;
+  EXPECT_EQ(classify(long_file, far), Want::Plausible);
 
   const Failure link{.kind = FailureKind::Link,
                      .symbols = {"llvm::Shape<int>::countLanes(int) const"}};
