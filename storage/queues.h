@@ -38,8 +38,8 @@ void queue_comment(Db &db, std::string_view key);
 std::vector<std::string> ready_comments(Db &db);
 void finish_comment(Db &db, std::string_view key);
 
-/// Triage waits for a requested log until this many attempts have failed.
-constexpr int awaited_attempts = 3;
+/// Triage waits for a requested log until this many attempts have failed, which takes a minute.
+constexpr int awaited_attempts = 6;
 
 struct LogRequest {
   Id build = 0;

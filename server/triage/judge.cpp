@@ -152,7 +152,7 @@ Judgement judge(const Case &facts, const Layout &layout) {
 Explanation explanation_of(const Judgement &alone, const Case &facts) {
   constexpr int too_long_for_a_flake = 6;
   constexpr int unusual_for_a_flake = 3;
-  if (alone.strong)
+  if (alone.strong || alone.revert)
     return Explanation::Proven;
   const int builds = facts.pattern.failing_builds;
   const bool looks_fixed =

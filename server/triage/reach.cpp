@@ -25,6 +25,15 @@ std::string_view backend_of(std::string_view path, const Layout &layout) {
   return contains(layout.backends, folder) ? folder : "";
 }
 
+/// Whether a file in a test folder lies beside the failing test, or in a folder around it.
+bool is_above_test(std::string_view path, const Clues &clues) {
+  const std::string_view folder = path.substr(0, path.rfind('/'));
+  for (std::string_view test = clues.test; has(test, "/");)
+    if (test = test.substr(0, test.rfind('/')); ends_with_path(folder, test))
+      return true;
+  return !is_test_data(folder); // The suite's own folder.
+}
+
 bool is_inert(const FileChange &file, const Clues &clues, const Layout &layout) {
   if (clues.failure.kind == FailureKind::Docs)
     return false;
@@ -57,7 +66,8 @@ Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout)
             fmt::format("It changes the {} backend, which this test does not run.",
                         code_span(backend))};
   if (is_test_data(file.path))
-    return {signals::test_support, false, "It changes files that tests may share."};
+    return {is_above_test(file.path, clues) ? signals::own_project : signals::test_support, false,
+            "It changes files that tests may share."};
   if (placed && !contains(clues.projects, project))
     return {signals::dependency, false,
             fmt::format("It changes {}, which the failing code depends on.", code_span(project))};

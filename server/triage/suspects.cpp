@@ -22,8 +22,8 @@ bool recovered_with(const Case &facts, const Commit &revert) {
 
 /// Clears the commits that were not in effect in a failing build.
 void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
-  // A revert may be partial, or a build folder stale, so good evidence is not wiped out by one.
-  constexpr double outlived_revert = 0.01;
+  // A revert may be partial, or a build folder stale, so one alone cannot hand the blame on.
+  constexpr double outlived_revert = 0.15;
   const Position start = facts.range.front().commit.position;
   const Position first_fail = facts.range.back().commit.position;
   std::set<Position> spent; // Reverts that cancelled a commit. Reverting one of those is a reland.

@@ -244,6 +244,26 @@ TEST_F(Blame, ARevertOfARevertIsAReland) {
   EXPECT_THAT(commented(), ElementsAre(reland));
 }
 
+TEST_F(Blame, NotTheOnlyOtherCommitJustBecauseARevertDidNotHelp) {
+  run_tests("b");
+  const std::string reverted = land_bystander();
+  land_bystander();
+  run_tests("b", {traceless()});
+  land_revert(reverted);
+  for (int i = 0; i < 5; ++i)
+    run_tests("b", {traceless()});
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
+TEST_F(Blame, NotABystanderBesideAChangeToTheTestsConfig) {
+  run_tests("b");
+  land("llvm/test/Other/lit.local.cfg", "config.x = 1");
+  land_bystander();
+  for (int i = 0; i < 8; ++i)
+    run_tests("b", {traceless()});
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
 TEST_F(Blame, NobodyForAnOutageThatHitsEveryBuilder) {
   for (const Result result : {Result::Success, Result::Failure, Result::Failure}) {
     land_bystander();
