@@ -12,12 +12,6 @@ void start_libgit2() {
     // Hashing every object again doubles the cost of reading history.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, ssize_t{32} << 20);
-    // A daemon often reads a clone that another user keeps fetched. The owner check guards against
-    // a repository's config running programs, which libgit2 never does.
-    git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
-    // Without this, a blobless clone is refused for its extension alone.
-    const char *extension = "partialclone";
-    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, &extension, size_t{1});
   });
 }
 

@@ -26,16 +26,20 @@ std::string_view text_of(const char *text) { return text ? text : ""; }
 
 Repository::Repository(const std::string &path) {
   start_libgit2();
-  if (std::error_code ignored; !std::filesystem::is_directory(path, ignored))
+  std::error_code error;
+  const std::filesystem::path folder = std::filesystem::canonical(path, error);
+  if (error || !std::filesystem::is_directory(folder, error))
     throw GitError(fmt::format("cannot open the repository '{}': there is no such folder", path));
-  git_repository *raw = nullptr;
-  const int result = git_repository_open(&raw, path.c_str());
-  if (result == GIT_ENOTFOUND)
+  git_buf found = GIT_BUF_INIT;
+  const std::unique_ptr<git_buf, void (*)(git_buf *)> owner(&found, git_buf_dispose);
+  if (git_repository_discover(&found, folder.c_str(), 0, folder.parent_path().c_str()) != 0)
     throw GitError(
         fmt::format("'{}' is not a git repository; name the top folder of a clone", path));
-  if (result != 0)
+  // Only objects and refs are needed. A full open refuses a clone that another user keeps fetched,
+  // and in libgit2 1.5 leaks memory each time for a blobless one.
+  handle_ = git_get(git_repository_open_bare, found.ptr);
+  if (!handle_)
     throw GitError(fmt::format("cannot open the repository '{}': {}", path, last_git_error()));
-  handle_.reset(raw, GitFree());
 }
 
 std::string Repository::branch() const {

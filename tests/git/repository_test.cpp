@@ -156,6 +156,15 @@ TEST_F(Git, OpensAnotherUsersRepository) {
   EXPECT_EQ(Repository(path_).tip(), sha);
 }
 
+TEST_F(Git, OpensAWorktreeButNotAFolderInsideOne) {
+  const std::string old = commit({{"folder/a", "1"}});
+  commit({{"folder/a", "2"}});
+  git(path_, "worktree add -q -b side ../side " + old);
+  EXPECT_EQ(Repository(folder_.path() / "side").tip(), old);
+  EXPECT_THAT([&] { Repository(folder_.path() / "side/folder").tip(); },
+              ThrowsMessage<GitError>(HasSubstr("not a git repository")));
+}
+
 TEST_F(Git, FollowsTheBranchThatHeadNames) {
   EXPECT_EQ(Repository(path_).tip(), "");
   const std::string old = commit({{"a", "1"}});
