@@ -10,7 +10,7 @@ struct LogParser::State {
   ParseOptions options;
   parsing::Segmenter segmenter{options};
   parsing::LineReader reader{options.limits,
-                             [this](const parsing::RawLine &line) { segmenter.read(line); }};
+                             [this](const parsing::RawLine &line) { return segmenter.read(line); }};
 };
 
 LogParser::LogParser(const ParseOptions &options) : state_(std::make_unique<State>(options)) {}

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace culprit::parsing {
 namespace {
 constexpr size_t name_bytes = 1000, line_bytes = 4000, excerpt_bytes = 12'000;
@@ -19,8 +21,18 @@ std::uint64_t hash(Text text) {
   return value;
 }
 
+/// Eight bytes at a time, since nearly all text is.
+bool is_ascii(Text text) {
+  std::uint64_t bits = 0, word = 0;
+  for (; text.size() >= sizeof word; text.remove_prefix(sizeof word), bits |= word)
+    std::memcpy(&word, text.data(), sizeof word);
+  for (const char c : text)
+    bits |= static_cast<unsigned char>(c);
+  return (bits & 0x8080808080808080) == 0;
+}
+
 void tidy(std::string &text, size_t bytes) {
-  if (!std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; }))
+  if (!is_ascii(text))
     text = valid_utf8(text);
   if (text.size() > bytes)
     text = shorten(text, bytes);

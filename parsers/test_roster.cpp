@@ -47,7 +47,10 @@ struct TestRoster::State {
   }
 
   LitTracker lit;
-  LineReader reader{{}, [this](const RawLine &line) { read(line); }};
+  LineReader reader{{}, [this](const RawLine &line) {
+                      read(line);
+                      return false;
+                    }};
   std::unordered_map<size_t, Outcome> outcomes; ///< By the hash of the name.
   std::unordered_set<size_t> sharded_programs;
   bool run_is_verbose = false, has_quiet_run = false, finished = false;

@@ -6,6 +6,8 @@ namespace culprit::parsing {
 namespace {
 constexpr Text stars = "********************";
 
+bool is_section_heading(Text text) { return text.starts_with("Command Output ("); }
+
 bool is_summary(Text text) {
   return text.starts_with("Testing Time: ") || text.starts_with("Total Discovered Tests: ");
 }
@@ -22,7 +24,8 @@ LitLine LitTracker::read(Text text, bool cut) {
 
 void LitTracker::open_output(Text first) {
   place_ = Place::InOutput;
-  output_ = {.in_section = first.starts_with("Command Output ("),
+  output_ = {.in_section = is_section_heading(first),
+             .after_heading = is_section_heading(first),
              .has_exit_code = first.starts_with("Exit Code: ")};
 }
 
@@ -31,7 +34,9 @@ std::optional<LitRole> LitTracker::read_output(Text text, bool cut) {
   const LitRole plain = output_.nested_total ? LitRole::Nested : LitRole::Output;
   if (std::exchange(output_.echo_next, text.starts_with("<stdin>:")) || text.empty())
     return plain;
-  const bool after_dashes = std::exchange(output_.after_dashes, text == "--");
+  const bool after_heading = std::exchange(output_.after_heading, is_section_heading(text));
+  const bool after_dashes = std::exchange(output_.after_dashes, text == "--" && !after_heading);
+  output_.in_section |= output_.after_heading;
   if (!is_upper(text.front()) && text.front() != '*' && text.front() != '-')
     return plain;
 
@@ -73,7 +78,6 @@ std::optional<LitRole> LitTracker::read_inner_structure(Text text, bool cut, boo
       (second_exit_code || text.starts_with("Testing Time: ") || parse_lit_list_heading(text) ||
        (output_.may_have_ended && text.starts_with("FAILED: "))))
     return std::nullopt;
-  output_.in_section |= text.starts_with("Command Output (");
   return LitRole::Output;
 }
 

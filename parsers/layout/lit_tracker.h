@@ -45,7 +45,8 @@ private:
 
   /// What is known of the test whose output is being read.
   struct Output {
-    bool in_section = false; ///< Past "Command Output", so "--" comes before the real end.
+    bool in_section = false;    ///< Past "Command Output", so "--" comes before the real end.
+    bool after_heading = false; ///< The "--" that comes next opens a section.
     bool after_dashes = false;
     bool may_have_ended = false; ///< Has shown a row of stars that could be its own.
     bool echo_next = false;      ///< FileCheck is about to echo a line of its input.

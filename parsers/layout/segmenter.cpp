@@ -18,12 +18,12 @@ Segmenter::Segmenter(const ParseOptions &options)
     : options_(options), findings_(options), output_(options.limits.output_bytes),
       tail_(options.limits.output_bytes), state_{.failed = options.step_failed} {}
 
-void Segmenter::read(const RawLine &raw) {
+bool Segmenter::read(const RawLine &raw) {
   const Text body = strip_margin(raw.text);
   const Current line{raw, body, trim(body)};
-  if (read_header(line.text) || read_buildbot(line) || read_lit(line) || read_build_tool(line))
-    return;
-  read_loose(line);
+  if (!read_header(line.text) && !read_buildbot(line) && !read_lit(line) && !read_build_tool(line))
+    read_loose(line);
+  return std::exchange(is_routine_, false) && output_.empty();
 }
 
 bool Segmenter::read_header(Text text) {
@@ -142,8 +142,7 @@ void Segmenter::start_test(const Current &line, const LitLine &lit) {
   if (lit.status.outcome != Outcome::Failed) {
     owner_ = Owner::IgnoredTest;
     after_success_ = true;
-    last_routine_ = line.raw.text;
-    last_routine_number_ = line.raw.number;
+    note_routine(line);
   } else if (findings_.wants_output(lit.test)) {
     owner_ = Owner::Test;
     test_ = {std::string(lit.test), std::string(lit.status.word)};
@@ -161,8 +160,7 @@ bool Segmenter::read_build_tool(const Current &line) {
     state_.has_commands = true;
     if (!tail_final_)
       state_.step.activity = FailureKind::Compile;
-    last_routine_ = line.raw.text;
-    last_routine_number_ = line.raw.number;
+    note_routine(line);
     // Parallel commands can write into the middle of a progress line. Every message has a colon,
     // which progress seldom has.
     if (progress->rest.find(':') == npos)
@@ -256,6 +254,14 @@ void Segmenter::flush(Context context) {
     }
   }
   output_.clear();
+}
+
+void Segmenter::note_routine(const Current &line) {
+  is_routine_ = true;
+  if (tail_final_)
+    return;
+  last_routine_ = line.raw.text;
+  last_routine_number_ = line.raw.number;
 }
 
 /// Later sections of an annotated step only clean up, so what is known now is kept.

@@ -15,7 +15,8 @@ class Segmenter {
 public:
   explicit Segmenter(const ParseOptions &options);
 
-  void read(const RawLine &raw);
+  /// Returns true after a progress or PASS line, as a LineReader::Sink.
+  bool read(const RawLine &raw);
   ParsedLog finish();
 
 private:
@@ -40,6 +41,7 @@ private:
   void keep(const Current &line, Clues role = 0);
   /// Ends the current output. `context` is what the line that ends it says of loose text.
   void flush(Context context = Context::Unknown);
+  void note_routine(const Current &line);
   void fail_step();
   void note_flaky(Text test);
 
@@ -61,6 +63,7 @@ private:
   bool fenced_ = false;      ///< Inside a Markdown code block.
   std::string last_routine_; ///< The last progress or PASS line, if no text has followed it.
   std::int64_t last_routine_number_ = 0;
+  bool is_routine_ = false; ///< The current line is one.
 
   StepState state_;
   ParsedLog log_;

@@ -1,11 +1,45 @@
 #include "parsers/text/line_reader.h"
 
+#include "parsers/text/routine.h"
+
+#include <bit>
+#include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace culprit::parsing {
 namespace {
 constexpr char escape = '\x1b';
 constexpr size_t slice_bytes = 64 << 10; // Stays in the cache across the passes over it.
 
 bool has_controls(Text text) { return text.find(escape) != npos || text.find('\0') != npos; }
+
+/// Calls `visit` on whole lines until it returns false. It may leave the last few unvisited.
+template <class Visit> void for_each_line(Text text, Visit visit) {
+  const char *start = text.data();
+#ifdef __SSE2__
+  // One memchr for each line has to wait for the one before; a mask of 64 bytes does not.
+  for (; text.size() >= 64; text.remove_prefix(64)) {
+    const auto feeds_at = [&](int offset) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i *>(&text[offset]));
+      const int mask = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')));
+      return static_cast<std::uint64_t>(mask) << offset;
+    };
+    for (auto feeds = feeds_at(0) | feeds_at(16) | feeds_at(32) | feeds_at(48); feeds;
+         feeds &= feeds - 1) {
+      const char *end = &text[std::countr_zero(feeds)];
+      if (!visit(Text(std::exchange(start, end + 1), end)))
+        return;
+    }
+  }
+#else
+  for (size_t feed = 0; (feed = text.find('\n', feed)) != npos; ++feed)
+    if (!visit(Text(std::exchange(start, text.data() + feed + 1), text.data() + feed)))
+      return;
+#endif
+}
 
 /// Removes what follows an ESC, by the grammar of ECMA-48.
 void skip_escape(Text &text) {
@@ -45,18 +79,20 @@ void LineReader::feed(Text bytes) {
 void LineReader::finish() {
   split(decoder_.decode({}, true));
   if (!held_.empty())
-    emit({}, true, true);
+    emit({}, true);
+  release_routine();
 }
 
 void LineReader::split(Text text) {
-  const bool controls = has_controls(text);
   const bool returns = text.find('\r') != npos;
   while (!text.empty()) {
+    if (skimming_ && !returns && !returned_ && held_.empty())
+      skim(text);
     const size_t feed = text.find('\n');
     Text piece = text.substr(0, feed);
     for (size_t end = 0; returns && (end = piece.find('\r')) != npos;) {
       if (end > 0 || !held_.empty()) {
-        emit(piece.substr(0, end), controls);
+        emit(piece.substr(0, end));
         returned_ = true;
       }
       piece.remove_prefix(end + 1);
@@ -66,11 +102,30 @@ void LineReader::split(Text text) {
       return;
     }
     if (!returned_ || !piece.empty() || !held_.empty())
-      emit(piece, controls);
+      emit(piece);
     returned_ = false;
     ++number_;
     text.remove_prefix(feed + 1);
   }
+}
+
+/// Does what emit() would for each leading routine line, but copies only the last.
+void LineReader::skim(Text &text) {
+  Text last;
+  std::int64_t count = 0;
+  for_each_line(text, [&](Text line) {
+    if (line.size() > limits_.line_bytes || !is_routine(line))
+      return false;
+    last = line;
+    ++count;
+    return true;
+  });
+  if (count == 0)
+    return;
+  text.remove_prefix(last.data() + last.size() + 1 - text.data());
+  number_ += count;
+  routine_ = last;
+  routine_number_ = number_ - 1;
 }
 
 Text LineReader::clip(Text piece) {
@@ -79,18 +134,32 @@ Text LineReader::clip(Text piece) {
   return piece.substr(0, room);
 }
 
-void LineReader::emit(Text piece, bool may_have_controls, bool cut) {
+void LineReader::emit(Text piece, bool cut) {
   piece = clip(piece);
-  if (!held_.empty()) {
+  if (!held_.empty())
     piece = held_ += piece;
-    may_have_controls = true;
+  if (skimming_ && is_routine(piece)) {
+    routine_ = piece;
+    routine_number_ = number_;
+  } else {
+    release_routine();
+    deliver({piece, number_, cut});
   }
-  if (may_have_controls && has_controls(piece)) {
-    remove_controls(piece, cleaned_);
-    piece = cleaned_;
-  }
-  sink_({piece, number_, cut});
   held_.clear();
+}
+
+void LineReader::release_routine() {
+  if (!routine_.empty())
+    deliver({routine_, routine_number_});
+  routine_.clear();
+}
+
+void LineReader::deliver(RawLine line) {
+  if (has_controls(line.text)) {
+    remove_controls(line.text, cleaned_);
+    line.text = cleaned_;
+  }
+  skimming_ = sink_(line);
 }
 
 } // namespace culprit::parsing

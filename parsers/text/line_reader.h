@@ -20,7 +20,8 @@ struct RawLine {
 
 class LineReader {
 public:
-  using Sink = std::function<void(const RawLine &)>;
+  /// Returns true if, of the routine lines that follow, it wants only the last. See routine.h.
+  using Sink = std::function<bool(const RawLine &)>;
 
   LineReader(const ParseLimits &limits, Sink sink) : limits_(limits), sink_(std::move(sink)) {}
 
@@ -33,12 +34,18 @@ public:
 private:
   void split(Text text);
   Text clip(Text piece);
-  void emit(Text piece, bool may_have_controls, bool cut = false);
+  void skim(Text &text);
+  void emit(Text piece, bool cut = false);
+  void release_routine();
+  void deliver(RawLine line);
 
   ParseLimits limits_;
   Sink sink_;
   TextDecoder decoder_;
   std::string held_, cleaned_;
+  bool skimming_ = false;
+  std::string routine_; ///< The last line skimmed, which the sink has yet to see.
+  std::int64_t routine_number_ = 0;
   std::uint64_t bytes_ = 0;
   std::int64_t number_ = 1;
   bool returned_ = false; ///< A carriage return has already ended text on this line.
