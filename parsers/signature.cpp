@@ -115,6 +115,8 @@ std::string portable_test(std::string_view test) {
 }
 
 void sign(Failure &failure, std::string_view test) {
+  if (failure.summary.empty()) // The line that it came from was cut to nothing.
+    failure.summary = fmt::format("a failure of the kind {}", to_string(failure.kind));
   tidy(failure);
   const std::string subject = subject_of(failure, test.empty() ? failure.test : test);
   failure.signature = fmt::format(

@@ -38,7 +38,7 @@ void Findings::add(BuildReading reading) {
 void Findings::add_test(const TestName &name, const Output &output) {
   std::vector<Line> lines = output.lines();
   if (std::vector<Failure> cases = read_shard_cases(name, lines, options_); !cases.empty())
-    return list_.add_shard(name.test, std::move(cases));
+    return list_.add_shard(valid_name(name.test), std::move(cases));
   const bool has_output =
       std::ranges::count_if(lines, [](const Line &line) { return !line.text.empty(); }) > 1;
   list_.add_test(read_test(name, std::move(lines), options_), has_output || name.test.empty());

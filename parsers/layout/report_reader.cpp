@@ -1,6 +1,5 @@
 #include "parsers/layout/report_reader.h"
 
-#include "parsers/text/decode.h"
 #include "parsers/text/mask.h"
 #include "parsers/text/pattern.h"
 
@@ -9,8 +8,6 @@
 namespace culprit::parsing {
 namespace {
 constexpr int subject_within_lines = 40;
-
-std::string field(Text text) { return shorten(valid_utf8(text), 500); }
 
 /// The mailing list puts the projects that a PR touches before its title, in lower case and in
 /// order. A tag that breaks the order is the title's own.
@@ -47,15 +44,15 @@ bool ReportReader::read(Text text) {
     text = trim(text);
     url_follows_ = text.empty();
     if (report_.url.empty() && text.starts_with("http"))
-      report_.url = field(before(text, " "));
+      report_.url = valid_name(before(text, " "));
     return has_url || text.starts_with("http");
   }
   if (consume(text, "Worker for this Build: ")) {
-    report_.worker = field(text);
+    report_.worker = valid_name(text);
     return true;
   }
   if (consume(text, "### ")) {
-    suite_ = field(text);
+    suite_ = valid_name(text);
     return true;
   }
   static const Pattern pull(R"(^https://github\.com/[\w.-]+/[\w.-]+/pull/(\d+)(?:#\S*)?$)");
@@ -74,9 +71,9 @@ bool ReportReader::read_announcement(Text text) {
       R"re(on builder `?([^`\s]+)`?(?: running on `?([^`\s]+)`?)?(?:.* at step \d+ "(.*)")?)re");
   const auto found = announcement.search(text);
   if (found && report_.builder.empty()) {
-    report_.builder = field((*found)[1]);
-    report_.worker = field((*found)[2]);
-    report_.step = field((*found)[3]);
+    report_.builder = valid_name((*found)[1]);
+    report_.worker = valid_name((*found)[2]);
+    report_.step = valid_name((*found)[3]);
   }
   return true;
 }
@@ -88,14 +85,14 @@ bool ReportReader::read_subject(Text text) {
   const auto found = subject.search(text);
   if (!found)
     return false;
-  report_.title = field(without_list_tags((*found)[1]));
+  report_.title = valid_name(without_list_tags((*found)[1]));
   report_.pr = leading_number((*found)[2]);
   return true;
 }
 
 void ReportReader::note_step(Text name) {
   if (first_step_.empty())
-    first_step_ = field(name);
+    first_step_ = valid_name(name);
 }
 
 std::string ReportReader::premerge_test(Text text) const {

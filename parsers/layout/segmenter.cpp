@@ -9,9 +9,7 @@
 
 namespace culprit::parsing {
 namespace {
-constexpr size_t sections_kept = 1000, name_bytes = 300;
-
-std::string name_of(Text text) { return shorten(valid_utf8(text), name_bytes); }
+constexpr size_t sections_kept = 1000;
 } // namespace
 
 Segmenter::Segmenter(const ParseOptions &options)
@@ -32,7 +30,7 @@ bool Segmenter::read_header(Text text) {
   const WorkerHeader::Part part = header_.read(text);
   if (part == WorkerHeader::Part::AfterCommand && owner_ == Owner::Nobody)
     output_.drop_last();
-  if (part == WorkerHeader::Part::EndOfCut && owner_ == Owner::Nobody)
+  if (part == WorkerHeader::Part::End && owner_ == Owner::Nobody)
     output_.clear();
   return part != WorkerHeader::Part::None;
 }
@@ -61,7 +59,7 @@ bool Segmenter::read_buildbot(const Current &line) {
     report_.note_step(*step);
     state_.failed = true;
     if (state_.step.line.empty())
-      state_.step = {name_of(*step), std::string(line.raw.text), line.raw.number};
+      state_.step = {valid_name(*step), std::string(line.raw.text), line.raw.number};
   } else if (is_worker_fault(text)) {
     const std::string before_fault = last_routine_;
     flush();
@@ -84,7 +82,7 @@ bool Segmenter::read_annotation(Text text) {
   } else if (consume(text, "BUILD_STEP")) {
     flush();
     const std::string name =
-        name_of(trim(before(text.substr(text.starts_with('@') ? 1 : 0), "@@@")));
+        valid_name(trim(before(text.substr(text.starts_with('@') ? 1 : 0), "@@@")));
     if (log_.sections.size() < sections_kept)
       log_.sections.push_back(name);
     else
@@ -225,11 +223,13 @@ void Segmenter::keep_test_output(const Current &line, Clues role) {
 }
 
 void Segmenter::keep(const Current &line, Clues role) {
-  if (output_.full()) {
-    if (owner_ != Owner::Nobody || (output_.clues() & ~(clue::Trouble | clue::Warning)) == 0)
-      log_.truncated |= !output_.thin();
-    else
-      flush();
+  if (output_.full() && owner_ == Owner::Nobody) {
+    const bool after_success = after_success_;
+    flush();
+    after_success_ = after_success;
+  } else if (output_.full()) {
+    // Thinning knows the built-in evidence, but not what an operator's rule would match.
+    log_.truncated |= !output_.thin() || !options_.rules.empty();
   }
   output_.add(line.raw, line.body, role);
 }
@@ -276,7 +276,7 @@ void Segmenter::fail_step() {
 void Segmenter::note_flaky(Text test) {
   if (flaky_.size() >= options_.limits.failures)
     log_.truncated = true;
-  else if (const auto [name, added] = flaky_.insert(name_of(test)); added && !test.empty())
+  else if (const auto [name, added] = flaky_.insert(valid_name(test)); added && !test.empty())
     log_.flaky_passes.push_back(*name);
 }
 

@@ -1,23 +1,21 @@
 #include "parsers/layout/worker_header.h"
 
-#include <utility>
-
 namespace culprit::parsing {
 
 WorkerHeader::Part WorkerHeader::read(Text text) {
   if (text.starts_with("using PTY: ")) {
-    const bool whole = in_environment_ || after_argv_;
-    in_environment_ = after_argv_ = false;
-    return whole ? Part::Hidden : Part::EndOfCut;
+    *this = {};
+    return Part::End;
   }
   if (in_environment_) {
     // Someone who pastes a log may have replaced the rest of the header with dots.
     in_environment_ = text != "..." && text != "[...]";
     return Part::Hidden;
   }
-  if (std::exchange(after_argv_, text.starts_with("argv: [")) && text == "environment:")
-    in_environment_ = true;
-  if (in_environment_ || after_argv_ || text.starts_with("watching logfiles {"))
+  const bool is_argv = text.starts_with("argv: [");
+  in_environment_ = argv_lines_left_ > 0 && text == "environment:";
+  argv_lines_left_ = is_argv ? 20 : std::max(argv_lines_left_ - 1, 0);
+  if (in_environment_ || is_argv || text.starts_with("watching logfiles {"))
     return Part::Hidden;
   return text.starts_with("in dir ") && contains(text, " (timeout ") ? Part::AfterCommand
                                                                      : Part::None;

@@ -15,15 +15,16 @@ public:
     Hidden,
     /// Hidden, and so was the line before, which is the command.
     AfterCommand,
-    /// The last line of a header whose start the log lacks: all that came before was part of it.
-    EndOfCut,
+    /// The last line. Any text just before was the header's too, even if the log lacks its start.
+    End,
   };
 
   /// `text` has no margin and no surrounding blanks.
   Part read(Text text);
 
 private:
-  bool after_argv_ = false, in_environment_ = false;
+  int argv_lines_left_ = 0; ///< The worker breaks a long argv into several lines.
+  bool in_environment_ = false;
 };
 
 /// "NAME=value", as `env` and a header with both of its ends cut off print it.

@@ -35,6 +35,8 @@ Failure read_unexplained_step(const FailedStep &step, Lines tail) {
     failure.log_line = tail.back().number;
     append_excerpt(failure.excerpt, tail.last(std::min(tail.size(), excerpt_lines)));
   }
+  if (failure.cause.empty())
+    failure.cause = "step " + mask(step.name);
   if (!step.line.empty()) {
     failure.key_line = step.line;
     failure.log_line = step.line_number;

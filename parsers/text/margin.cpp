@@ -3,6 +3,8 @@
 namespace culprit::parsing {
 namespace {
 
+constexpr Text byte_order_mark = "\xEF\xBB\xBF"; // Of each piece in a log that was joined up.
+
 /// In `shape`, 0 stands for any digit.
 bool consume_shape(Text &text, Text shape) {
   if (text.size() < shape.size())
@@ -50,12 +52,24 @@ bool consume_node(Text &line) {
   return true;
 }
 
+/// `gh run view --log` puts the job and the step, each ended by a tab, before the timestamp.
+void consume_job(Text &line) {
+  const size_t tab = line.substr(0, 100).find('\t');
+  if (tab == npos || tab == 0)
+    return;
+  Text rest = after(line.substr(tab + 1), "\t");
+  consume(rest, byte_order_mark);
+  if (consume_timestamp(rest))
+    line = rest;
+}
+
 } // namespace
 
 Text strip_margin(Text line) {
+  consume_job(line);
   while (!line.empty() && !is_letter(line.front()) &&
          (consume_quote(line) || consume_timestamp(line) || consume_node(line) ||
-          consume(line, "##[error]") || consume(line, "\xEF\xBB\xBF"))) {
+          consume(line, "##[error]") || consume(line, byte_order_mark))) {
   }
   return line;
 }

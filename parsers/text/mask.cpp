@@ -1,5 +1,7 @@
 #include "parsers/text/mask.h"
 
+#include "parsers/text/decode.h"
+
 #include <vector>
 
 namespace culprit::parsing {
@@ -27,7 +29,8 @@ std::string mask_token(Text token) {
     token = token.substr(0, token.rfind(':'));
   consume_suffix(token, ".exe");
   std::string out;
-  if (starts_with_any(token, {"lit-tmp-", "tmp"}) && token.size() > 8)
+  const bool gcc_temporary = token.starts_with("cc") && token.find('.') == 8;
+  if (gcc_temporary || (starts_with_any(token, {"lit-tmp-", "tmp"}) && token.size() > 8))
     token = "#";
   while (!token.empty()) {
     out += consume_while(token, [](char c) { return !is_word(c); });
@@ -69,6 +72,7 @@ std::string mask(Text text) {
   std::string out = rewrite_tokens(squeeze(text.substr(0, 16 * masked_bytes)), mask_token);
   for (const Text quote : {"‘", "’", "`", "\""})
     replace_all(out, quote, "'");
+  replace_all(out, "#.#", "#");
   return shorten(out, masked_bytes);
 }
 
@@ -104,6 +108,8 @@ std::string shorten(Text text, size_t bytes) {
     --end;
   return std::string(text.substr(0, end)) + "...";
 }
+
+std::string valid_name(Text text) { return shorten(valid_utf8(text), 1000); }
 
 std::string brief(Text text) {
   const auto shorten_path = [](Text token) {

@@ -20,6 +20,9 @@ std::string portable_path(Text path);
 /// At most `bytes` of `text`, ending in "..." if that is not all, and never in half a character.
 std::string shorten(Text text, size_t bytes);
 
+/// A name from the log as a result may hold it: valid UTF-8 of bounded length.
+std::string valid_name(Text text);
+
 /// `text` as a summary cites it: squeezed, shortened, with short paths and in backquotes.
 std::string cite(Text text);
 
