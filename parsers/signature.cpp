@@ -105,6 +105,10 @@ std::string portable_test(std::string_view test) {
 
   std::string path(test.substr(separator + 4));
   std::ranges::replace(path, '\\', '/');
+  // libc++'s generated tests are named by their absolute path.
+  if (path.starts_with('/') || contains(path, ":/"))
+    path = std::string(after(path, "/test/").empty() ? base_name(path)
+                                                     : Text(path).substr(path.rfind("/test/")));
   if (const size_t program = path.find("./"); program != npos) {
     if (const size_t extension = path.find(".exe", program); extension != npos)
       path.erase(extension, 4);

@@ -11,7 +11,7 @@ std::optional<Progress> parse_progress(Text text) {
   if (first.empty())
     return std::nullopt;
   if (consume(text, "%]"))
-    return Progress{false, first == "100", text};
+    return Progress{false, first == "100" && text.starts_with(" Built target"), text};
   if (consume(text, "%")) // "[ 31% 3/9]"
     consume_while(text, [](char c) { return is_digit(c) || c == ' '; });
   if (!consume(text, "/"))

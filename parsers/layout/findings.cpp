@@ -3,8 +3,12 @@
 #include "parsers/readers/infra.h"
 #include "parsers/signature.h"
 
+#include <utility>
+
 namespace culprit::parsing {
 namespace {
+constexpr size_t held_back = 200;
+
 /// Only a lit test prints these.
 constexpr Clues test_clues =
     clue::CheckError | clue::CheckNote | clue::Marker | clue::NoCheck | clue::Verify;
@@ -72,15 +76,26 @@ bool Findings::add_loose(const Output &output, Context context) {
     return false;
   }
 
-  // CMake and make say themselves that they failed.
   const Failure &first = reading.failures.front();
-  if ((context == Context::Succeeded || context == Context::Between) &&
-      first.kind != FailureKind::Configure && first.target.empty()) {
-    doubtful_ = std::move(reading.failures);
-    doubtful_between_ = context == Context::Between;
+  reading.secondary |= first.cause == "verifier"; // The error itself may follow in another paste.
+  // CMake and make say themselves that they failed.
+  if (!first.target.empty())
+    add(std::exchange(under_make_, {}));
+  else if (first.kind != FailureKind::Configure && hold_back(reading, context))
     return false;
-  }
   add(std::move(reading));
+  return true;
+}
+
+bool Findings::hold_back(BuildReading &reading, Context context) {
+  if (context == Context::UnderMake && !reading.secondary && under_make_.size() < held_back) {
+    std::ranges::move(reading.failures, std::back_inserter(under_make_));
+    return true;
+  }
+  if (context != Context::Succeeded && context != Context::Between)
+    return false;
+  doubtful_ = std::move(reading.failures);
+  doubtful_between_ = context == Context::Between;
   return true;
 }
 
@@ -97,6 +112,7 @@ void Findings::end_command(std::int64_t exit_code) {
 }
 
 void Findings::forget_passing_faults() {
+  under_make_.clear();
   doubtful_.clear();
   std::erase_if(secondary_, [](const Failure &failure) { return failure.target.empty(); });
 }
@@ -105,6 +121,8 @@ std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
   // Only a paste can have lost the "FAILED:" line that would have marked such text.
   if (doubtful_between_ && (options_.step_failed || exit_code_))
     doubtful_.clear();
+  if (list_.empty() && (state.failed || !state.completed))
+    add(std::move(under_make_));
   if (list_.empty()) {
     if (!secondary_.empty() && (state.failed || !state.completed || !secondary_[0].target.empty()))
       add(std::move(secondary_));
@@ -114,9 +132,9 @@ std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
       add(std::move(warnings_));
     else if (state.failed)
       list_.add_other(read_unexplained_step(state.step, tail));
-    if (exit_code_)
-      list_.end_command(*exit_code_);
   }
+  if (exit_code_ && exit_code_ != 0)
+    list_.end_command(*exit_code_);
   return list_.take();
 }
 

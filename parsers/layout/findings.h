@@ -15,7 +15,8 @@ namespace culprit::parsing {
 enum class Context {
   Unknown,
   Succeeded,
-  Between, ///< It succeeded, and the build or test run went on.
+  Between,   ///< It succeeded, and the build or test run went on.
+  UnderMake, ///< Unknown until make says that something failed, which with -j comes later.
   Failed,
 };
 
@@ -52,11 +53,14 @@ public:
 private:
   void add(std::vector<Failure> failures);
   void add(BuildReading reading);
+  /// Takes the reading into a reserve if its context casts doubt on it.
+  bool hold_back(BuildReading &reading, Context context);
 
   const ParseOptions &options_;
   FailureList list_;
   /// The reserves, best first. Each holds one reading.
   std::vector<Failure> secondary_, doubtful_, warnings_;
+  std::vector<Failure> under_make_;
   bool doubtful_between_ = false;
   std::optional<std::int64_t> exit_code_;
 };

@@ -121,7 +121,7 @@ bool Segmenter::read_lit(const Current &line) {
     if (owner_ == Owner::Edge && line.text.starts_with('*'))
       return false; // Clang frames its crash notes with the same stars.
     flush();
-    after_success_ = lit_.in_run();
+    preceding_ = lit_.in_run() ? Context::Succeeded : Context::Unknown;
     state_.completed = lit.role == LitRole::Summary || (state_.completed && !lit_.in_run());
     break;
   }
@@ -136,10 +136,10 @@ bool Segmenter::read_lit(const Current &line) {
 }
 
 void Segmenter::start_test(const Current &line, const LitLine &lit) {
-  flush(after_success_ ? Context::Between : Context::Unknown);
+  flush(Context::Between);
   if (lit.status.outcome != Outcome::Failed) {
     owner_ = Owner::IgnoredTest;
-    after_success_ = true;
+    preceding_ = Context::Succeeded;
     note_routine(line);
   } else if (findings_.wants_output(lit.test)) {
     owner_ = Owner::Test;
@@ -152,8 +152,8 @@ void Segmenter::start_test(const Current &line, const LitLine &lit) {
 
 bool Segmenter::read_build_tool(const Current &line) {
   if (const auto progress = parse_progress(line.text)) {
-    flush(after_success_ ? Context::Between : Context::Unknown);
-    after_success_ = progress->ninja;
+    flush(Context::Between);
+    preceding_ = progress->ninja ? Context::Succeeded : Context::UnderMake;
     state_.completed = progress->last;
     state_.has_commands = true;
     if (!tail_final_)
@@ -224,9 +224,9 @@ void Segmenter::keep_test_output(const Current &line, Clues role) {
 
 void Segmenter::keep(const Current &line, Clues role) {
   if (output_.full() && owner_ == Owner::Nobody) {
-    const bool after_success = after_success_;
+    const Context preceding = preceding_;
     flush();
-    after_success_ = after_success;
+    preceding_ = preceding;
   } else if (output_.full()) {
     // Thinning knows the built-in evidence, but not what an operator's rule would match.
     log_.truncated |= !output_.thin() || !options_.rules.empty();
@@ -236,7 +236,7 @@ void Segmenter::keep(const Current &line, Clues role) {
 
 void Segmenter::flush(Context context) {
   const Owner owner = std::exchange(owner_, Owner::Nobody);
-  const bool after_success = std::exchange(after_success_, false);
+  const Context preceding = std::exchange(preceding_, Context::Unknown);
   const bool explained = std::exchange(explained_, false);
   if (output_.empty())
     return;
@@ -245,8 +245,9 @@ void Segmenter::flush(Context context) {
   } else if (owner == Owner::Edge) {
     findings_.add_edge(output_, explained);
   } else {
-    if (context == Context::Unknown && after_success)
-      context = Context::Succeeded;
+    if (context == Context::Unknown ||
+        (context == Context::Between && preceding != Context::Succeeded))
+      context = preceding;
     explained_ = findings_.add_loose(output_, context);
     if (!tail_final_) {
       std::swap(output_, tail_);

@@ -56,9 +56,8 @@ private:
   Output output_;
   Output tail_; ///< The last loose text before the step failed.
   bool tail_final_ = false;
-  bool after_success_ =
-      false;               ///< The loose text follows a line that Ninja or lit prints on success.
-  bool explained_ = false; ///< The text just before the current edge held a failure.
+  Context preceding_ = Context::Unknown; ///< What the line before the loose text says of it.
+  bool explained_ = false;               ///< The text just before the current edge held a failure.
   bool last_command_failed_ = false;
   bool fenced_ = false;      ///< Inside a Markdown code block.
   std::string last_routine_; ///< The last progress or PASS line, if no text has followed it.

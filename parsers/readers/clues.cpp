@@ -57,8 +57,9 @@ LiteralSet all_literals() {
                     ": Fatal ", ": runtime error", ": Failure", ": FAILURE"});
   set.add(RunLine, {"RUN: at line ", "# COMPILED WITH", "# EXECUTED AS"});
   set.add(Status, {"failed with exit status: ", "Exit Code: ", "exit: ", "Reached timeout of "});
-  set.add(NoCheck, {"FileCheck error: ", "no check strings found", "Could not open check file",
-                    "Could not open input file"});
+  set.add(NoCheck,
+          {"FileCheck error: ", "no check strings found", "Could not open check file",
+           "Could not open input file", "supplied check prefix", "supplied comment prefix"});
   set.add(Verify, {"expected but not seen", "seen but not expected", "no expected directives"});
   set.add(Assertion, {"Assertion ", "assertion \"", "UNREACHABLE executed",
                       "Bad machine code: ", "CHECK failed: ", "fatal internal error: "});

@@ -1,5 +1,6 @@
 #include "parsers/text/line_reader.h"
 
+#include "parsers/text/mask.h"
 #include "parsers/text/routine.h"
 
 #include <bit>
@@ -12,9 +13,12 @@
 namespace culprit::parsing {
 namespace {
 constexpr char escape = '\x1b';
-constexpr size_t slice_bytes = 64 << 10; // Stays in the cache across the passes over it.
+constexpr Text no_break_space = "\xC2\xA0"; // What a space becomes in HTML mail.
+constexpr size_t slice_bytes = 64 << 10;    // Stays in the cache across the passes over it.
 
-bool has_controls(Text text) { return text.find(escape) != npos || text.find('\0') != npos; }
+bool has_controls(Text text) {
+  return text.find(escape) != npos || text.find('\0') != npos || contains(text, no_break_space);
+}
 
 /// Calls `visit` on whole lines until it returns false. It may leave the last few unvisited.
 template <class Visit> void for_each_line(Text text, Visit visit) {
@@ -63,6 +67,7 @@ void remove_controls(Text text, std::string &out) {
       skip_escape(text);
     consume_while(text, [](char c) { return c == '\0'; });
   }
+  replace_all(out, no_break_space, " ");
 }
 } // namespace
 

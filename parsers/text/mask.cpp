@@ -41,11 +41,6 @@ std::string mask_token(Text token) {
   return colon ? out + ':' : out;
 }
 
-void replace_all(std::string &text, Text from, Text to) {
-  for (size_t at = 0; (at = text.find(from, at)) != npos; at += to.size())
-    text.replace(at, from.size(), to);
-}
-
 bool starts_subproject(Text folder, Text next) {
   return is_any(folder, {"bolt", "clang", "clang-tools-extra", "compiler-rt", "flang", "flang-rt",
                          "libc", "libclc", "libcxx", "libcxxabi", "libunwind", "lld", "lldb",
@@ -56,6 +51,16 @@ bool starts_subproject(Text folder, Text next) {
                  "source",     "src",      "test",       "tools",   "unittests", "utils", "wasm"});
 }
 } // namespace
+
+void replace_all(std::string &text, Text from, Text to) {
+  if (!contains(text, from))
+    return;
+  std::string out;
+  Text rest = text;
+  for (size_t at = 0; (at = rest.find(from)) != npos; rest.remove_prefix(at + from.size()))
+    (out += rest.substr(0, at)) += to;
+  text = std::move(out += rest);
+}
 
 std::string squeeze(Text text) {
   std::string out;

@@ -10,6 +10,8 @@ namespace culprit::parsing {
 /// temporary names replaced by '#', and one style of quote and of space.
 std::string mask(Text text);
 
+void replace_all(std::string &text, Text from, Text to);
+
 /// `text` with each run of blanks made one space.
 std::string squeeze(Text text);
 

@@ -42,6 +42,7 @@ std::vector<std::pair<const char *, std::string>> forms_of(const std::string &lo
       {"UTF-16BE", utf16(log, true)},
       {"NULs", replaced(log, ": ", std::string_view(":\0 ", 3))},
       {"invalid bytes", replaced(log, "Building", "Buil\xFF\xC3")},
+      {"no-break spaces", replaced(log, " ", "\u00A0")},
       {"quoted", with_margin(log, "> ")},
       {"quoted twice", with_margin(log, ">> ")},
       {"GitHub Actions", with_margin(log, "2026-08-27T04:31:09.4100217Z ")},

@@ -63,6 +63,8 @@ TEST(Kinds, FileCheck) {
        failed_test(
            R"(b'a.ll:4:9: error: CHECK: expected string not found in input\nCHECK: \'x\'\n^\n\xff')"),
        FileCheck, "expected `'x'`, which the output lacks", "a.ll", 4},
+      {"bad option", failed_test("error: supplied check prefix must not be the empty string", 2),
+       FileCheck, "error: supplied check prefix must not be the empty string"},
       {"only the dump is left", "  1: nop\ncheck:12'0  X~~ error: no match found\n", FileCheck,
        "a FileCheck directive failed, but the log lacks the error itself"},
   });
@@ -82,6 +84,9 @@ TEST(Kinds, Crashes) {
        "fatal error `boom`"},
       {"only frames", "#7 0x00005618 clang::Sema::f(int) (/b/clang+0x3e96)\n", Crash,
        "the log has a stack, but not the reason for it"},
+      {"a dump and its error, pasted apart",
+       "```\n# Machine code for function f: X\n```\n*** Bad machine code: No ***\n", Crash,
+       "the machine verifier reports `No`"},
       {"silent signal", failed_test("RUN: at line 1: llc 2>&1 | count 0", 139), Crash,
        "died of SIGSEGV with no report"},
       {"Windows exception as a negative status", failed_test("", -1073741819), Crash,
@@ -146,6 +151,8 @@ TEST(Kinds, BuildTools) {
       {"FAILED inside Ninja's progress line",
        "[1/9] Building CXX object z.o\n[2/9] Building CXX object a.oFAILED: bin/llc\n", Link,
        "`bin/llc` failed"},
+      {"lit's own fatal error", "lit: C.py:136: fatal: unable to parse config file\n",
+       FailureKind::Test, "lit: C.py:136: fatal: unable to parse config file"},
       {"Apple's linker",
        "Undefined symbols for architecture arm64:\n  \"llvm::f(int)\", referenced from:\n", Link,
        "undefined symbol `llvm::f`"},

@@ -16,6 +16,7 @@ TEST(Layout, PassingLogsHaveNoFailures) {
   for (const std::string &log : {
            "[1/2] Generating x\n" + error + "[2/2] Linking y\n",
            error + "program finished with exit code 0\n",
+           "[ 50%] Generating x\n" + error + "[100%] Built target y\n",
            "[1/1] Building a.o\na.cpp:1:2: warning: No space left on device\n" + std::string(),
            "/d/a.rst:4: WARNING: unknown document\nbuild succeeded, 1 warning.\n" + std::string(),
            "fatal: bad object 12ab\nprogram finished with exit code 128\n"
@@ -73,6 +74,15 @@ TEST(Layout, AWrapperCountsOnlyWhenNothingElseDoes) {
                          failed_edge("a.o", "a.c:1:1: error: no"))
                 .target,
             "a.o");
+}
+
+TEST(Layout, ParallelMakeReportsAnErrorLongAfterIt) {
+  const ParsedLog log =
+      parse_log("[ 1%] Building a.o\na.c:1:1: error: x\n[ 2%] Building b.o\nb.c:1:1: error: y\n"
+                "[100%] Built target c\nmake[2]: *** [build.make:76: a.o] Error 1\n");
+  ASSERT_EQ(log.failures.size(), 2);
+  EXPECT_EQ(log.failures[0].file, "a.c");
+  EXPECT_EQ(log.failures[1].file, "b.c");
 }
 
 TEST(Layout, PastedOutputTakesTheNameThatThePasteLists) {

@@ -1,6 +1,7 @@
 // samples.h - Builds small synthetic logs for the parser's tests.
 #pragma once
 #include "parsers/log_parser.h"
+#include "parsers/text/mask.h"
 
 #include <gmock/gmock.h>
 
@@ -46,8 +47,7 @@ inline std::string wrong_line(const std::string &place, const std::string &patte
 }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
+  parsing::replace_all(text, from, to);
   return text;
 }
 

@@ -40,6 +40,8 @@ TEST(Signature, IsEqualForOneCause) {
        failed_test(replaced(race, "24", "90"), 66, "ThreadSanitizer-powerpc64le :: a.c")},
       {"libc++'s configurations", failed_test("", 1, "llvm-libc++-shared.cfg.in :: a.cpp"),
        failed_test("", 1, "ibm-libc++-static.cfg.in :: a.cpp")},
+      {"generated tests", failed_test("", 1, "libc++ :: /b/1/libcxx/test/a.gen.py/b.cpp"),
+       failed_test("", 1, "libc++ :: C:\\w\\libcxx\\test\\a.gen.py\\b.cpp")},
       {"shards", shard("./T/3/8", "[ RUN      ] S.c\n" + assertion),
        shard("./T.exe/11/40", "[ RUN      ] S.c\n" + assertion)},
       {"a shard and lit 14's case",
