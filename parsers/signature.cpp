@@ -79,7 +79,7 @@ std::string subject_of(const Failure &failure, Text test) {
     return {};
   const bool in_system_header =
       contains_any(failure.file, {"/include/c++/", "/usr/include/", "\\MSVC\\"});
-  if (!failure.file.empty() && !(in_system_header && !failure.target.empty()))
+  if (!failure.file.empty() && (!in_system_header || failure.target.empty()))
     return portable_path(failure.file);
   if (failure.target.empty() && !failure.symbols.empty())
     return failure.symbols.front();

@@ -165,7 +165,7 @@ void FailureList::name_anonymous_tests() {
     for (size_t j = 0; j < failures_.size(); ++j) {
       const Failure &named = failures_[j];
       if (notes_[j].has_output || notes_[j].dropped || named.status != "FAIL" ||
-          named.test.empty() || !(failures_.size() == 2 || mentions(anonymous, named.test)))
+          named.test.empty() || (failures_.size() > 2 && !mentions(anonymous, named.test)))
         continue;
       anonymous.test = named.test;
       anonymous.status = named.status;

@@ -30,10 +30,16 @@ public:
   /// `text` has no margin and no surrounding blanks.
   LitLine read(Text text, bool cut);
 
-  /// Something above lit has spoken, so the current test's output is over.
-  void interrupt() { place_ = Place::Outside; }
+  /// Something above lit has spoken, so the current test and its run are over.
+  void interrupt() {
+    place_ = Place::Outside;
+    in_run_ = false;
+  }
   /// Something above lit has named a test whose output follows.
-  void expect_output() { place_ = Place::AfterResult, failed_ = true; }
+  void expect_output() {
+    place_ = Place::AfterResult;
+    failed_ = true;
+  }
 
   bool in_output() const { return place_ == Place::InOutput; }
   bool in_run() const { return in_run_; }

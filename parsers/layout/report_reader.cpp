@@ -37,7 +37,8 @@ std::optional<Text> parse_step_line(Text text) {
 bool ReportReader::read(Text text) {
   if (text.empty())
     return false;
-  if (lines_ < subject_within_lines && (++lines_, read_subject(text)))
+  ++lines_;
+  if (lines_ <= subject_within_lines && read_subject(text))
     return true;
   const bool has_url = consume(text, "Full details are available at:");
   if (std::exchange(url_follows_, false) || has_url) {

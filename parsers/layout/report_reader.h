@@ -26,7 +26,7 @@ private:
   Report report_;
   std::string first_step_, suite_;
   bool url_follows_ = false;
-  int lines_ = 0;
+  std::int64_t lines_ = 0;
 };
 
 } // namespace culprit::parsing

@@ -39,7 +39,7 @@ bool Segmenter::read_buildbot(const Current &line) {
   Text text = line.text;
   if (consume(text, "@@@"))
     return read_annotation(text);
-  if (text.starts_with("```") && !lit_.in_run()) {
+  if (text.starts_with("```") && (fenced_ || !lit_.in_run())) {
     // A fence that opens a block comes between a test's name and its output.
     if (std::exchange(fenced_, !fenced_) || lit_.in_output() || owner_ != Owner::Test) {
       flush();
@@ -152,7 +152,7 @@ void Segmenter::start_test(const Current &line, const LitLine &lit) {
 
 bool Segmenter::read_build_tool(const Current &line) {
   if (const auto progress = parse_progress(line.text)) {
-    flush(Context::Between);
+    flush(progress->ninja ? Context::Between : Context::UnderMake);
     preceding_ = progress->ninja ? Context::Succeeded : Context::UnderMake;
     state_.completed = progress->last;
     state_.has_commands = true;

@@ -50,26 +50,31 @@ bool is_wrapper(Text target, Text command) {
 
 /// The failures that the lines themselves explain, by precedence.
 std::vector<Failure> read_causes(Lines lines, const ParseOptions &options, bool known_failed) {
-  std::optional<Failure> found;
-  if ((found = read_custom(lines, options.rules)) ||
-      (found = read_infra(lines, clue::Disk | clue::Memory | clue::Machine)) ||
-      (found = read_sanitizer(lines)) || (found = read_crash(lines)) ||
-      (found = read_unittest(lines)))
-    return {std::move(*found)};
-  if (std::vector<Failure> failures = read_cmake(lines); !failures.empty()) {
-    found = read_infra(lines, clue::Network); // A download at configure time.
-    return found ? std::vector{std::move(*found)} : std::move(failures);
+  const auto alone = [](std::optional<Failure> failure) {
+    return failure ? std::vector{std::move(*failure)} : std::vector<Failure>();
+  };
+  std::vector<Failure> failures =
+      alone(first_of([&] { return read_custom(lines, options.rules); },
+                     [&] { return read_infra(lines, clue::Disk | clue::Memory | clue::Machine); },
+                     [&] { return read_sanitizer(lines); }, [&] { return read_crash(lines); },
+                     [&] { return read_unittest(lines); }));
+  if (!failures.empty())
+    return failures;
+  failures = read_cmake(lines);
+  if (!failures.empty()) {
+    auto download = read_infra(lines, clue::Network);
+    return download ? alone(std::move(download)) : failures;
   }
-  std::vector<Failure> failures = read_diagnostics(lines, clue::Error);
-  if ((found = read_linker(lines)) && (failures.empty() || !found->cause.empty()))
-    failures.push_back(std::move(*found));
+  failures = read_diagnostics(lines, clue::Error);
+  if (auto link = read_linker(lines); link && (failures.empty() || !link->cause.empty()))
+    failures.push_back(std::move(*link));
   if (failures.empty())
     failures = read_sphinx(lines, known_failed);
-  if (failures.empty() &&
-      ((found = read_infra(lines, clue::Network | clue::Checkout)) ||
-       (found = read_machine_code_dump(lines)) || (found = read_bare_stack(lines))))
-    failures.push_back(std::move(*found));
-  return failures;
+  if (!failures.empty())
+    return failures;
+  return alone(first_of([&] { return read_infra(lines, clue::Network | clue::Checkout); },
+                        [&] { return read_machine_code_dump(lines); },
+                        [&] { return read_bare_stack(lines); }));
 }
 
 Failure read_unexplained(Lines lines, const Line *key, Text target, Text command, size_t lead) {

@@ -65,7 +65,7 @@ bool same_cause(const Check &first, const Check &other) {
 } // namespace
 
 std::string summarise_checks(const std::vector<Check> &checks) {
-  const std::string sentence = describe(checks.front());
+  std::string sentence = describe(checks.front());
   if (checks.size() == 1)
     return sentence;
   const size_t alike = std::ranges::count_if(

@@ -13,7 +13,7 @@ public:
   /// Each literal is at least four bytes long.
   void add(Clues clues, Texts literals) {
     for (const Text literal : literals) {
-      std::uint8_t &first = buckets_[hash(literal.data())];
+      std::uint8_t &first = buckets_[hash(&literal.front())];
       entries_.push_back({literal, clues, first});
       first = static_cast<std::uint8_t>(entries_.size() - 1);
     }

@@ -135,7 +135,8 @@ std::optional<Failure> read_crash(Lines lines) {
   const Line *key = find_line(lines, clue::Assertion, [&](const Line &line) {
     return (assertion = parse_assertion(line.text)).has_value();
   });
-  if (!key && !(key = find_dump(lines)))
+  key = key ? key : find_dump(lines);
+  if (!key)
     return std::nullopt;
 
   const std::vector<Frame> stack = read_stack(lines_from(lines, key));

@@ -29,6 +29,13 @@ Lines lines_before(Lines lines, const Line *line, size_t count = npos);
 /// The text of the first line after `line` that has any, or none.
 Text next_text(Lines lines, const Line *line);
 
+/// Calls the readers in turn until one finds a failure.
+template <class... Readers> std::optional<Failure> first_of(Readers... readers) {
+  std::optional<Failure> found;
+  static_cast<void>((... || (found = readers()).has_value()));
+  return found;
+}
+
 constexpr size_t excerpt_lines = 20;
 
 /// Adds the lines' bodies to an excerpt, leaving out lit's framing and repeats.

@@ -83,8 +83,10 @@ std::optional<Failure> read_linker(Lines lines) {
     if (symbols.size() == symbols_kept)
       break;
   }
-  const bool names_cause = key || (key = find_linker_error(lines));
-  if (!key && !(key = find_text(lines, clue::Link, {"linker command failed", "ld returned "})))
+  key = key ? key : find_linker_error(lines);
+  const bool names_cause = key != nullptr;
+  key = key ? key : find_text(lines, clue::Link, {"linker command failed", "ld returned "});
+  if (!key)
     return std::nullopt;
 
   Failure failure = failure_at(FailureKind::Link, lines, key, 1);

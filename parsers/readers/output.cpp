@@ -12,7 +12,7 @@ constexpr Clues evidence = ~(clue::Trouble | clue::Located | clue::Warning | clu
 bool consume_dump_number(Text &text) {
   Text rest = text;
   if (consume_while(rest, is_digit).empty() || !consume(rest, ":") ||
-      !(rest.empty() || rest.front() == ' '))
+      (!rest.empty() && rest.front() != ' '))
     return false;
   text = trim(rest);
   return true;

@@ -19,13 +19,12 @@ namespace {
 constexpr std::int64_t tsan_status = 66, lsan_status = 23;
 
 /// Whether the test means its program to die, and pipes the report to FileCheck.
-bool expects_report(Text command, const std::vector<Check> &checks) {
+bool expects_report(Text command, const Check &first) {
   const bool negated =
       command.starts_with("not ") || contains_any(command, {" not ", "/not ", "deflake"});
   return contains_any(command, {"not --crash", "not.exe --crash", "not\" --crash"}) ||
          (negated && contains(command, "compiler-rt")) ||
-         (!checks.empty() && contains_any(checks.front().expected,
-                                          {"Sanitizer", "runtime error", "Bad machine code"}));
+         contains_any(first.expected, {"Sanitizer", "runtime error", "Bad machine code"});
 }
 
 std::string report_advice(Text variable, Text command) {
@@ -71,11 +70,12 @@ const Line *plain_key(Lines lines) {
 
 /// The last line that the test's commands printed themselves.
 Text last_words(Lines lines) {
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line)
-    if (!line->text.empty() && !line->has(clue::Command | clue::Status | clue::Echo) &&
-        !is_lit_framing(line->text) && line->text != "Script:")
-      return line->text;
-  return {};
+  Text last;
+  for (const Line &line : lines)
+    if (!line.text.empty() && !line.has(clue::Command | clue::Status | clue::Echo) &&
+        !is_lit_framing(line.text) && line.text != "Script:")
+      last = line.text;
+  return last;
 }
 
 Failure read_plain(Lines lines, const Script &script) {
@@ -116,15 +116,16 @@ Failure read_plain(Lines lines, const Script &script) {
 
 Failure read_evidence(Lines lines, const Script &script, const std::vector<Check> &checks,
                       const ParseOptions &options) {
-  std::optional<Failure> found;
-  if ((found = read_custom(lines, options.rules)) || (found = read_infra(lines, clue::Disk)) ||
-      (!(expects_report(script.command, checks) && !checks.empty()) &&
-       ((found = read_sanitizer(lines)) || (found = read_crash(lines)))) ||
-      (found = read_status(lines, script, false)) || (found = read_verify(lines)) ||
-      (found = read_filecheck(lines, checks)) || (found = read_unittest(lines)) ||
-      (found = read_status(lines, script, true)) || (found = read_machine_code_dump(lines)))
-    return std::move(*found);
-  return read_plain(lines, script);
+  const bool expected = !checks.empty() && expects_report(script.command, checks.front());
+  return *first_of(
+      [&] { return read_custom(lines, options.rules); },
+      [&] { return read_infra(lines, clue::Disk); },
+      [&] { return expected ? std::nullopt : read_sanitizer(lines); },
+      [&] { return expected ? std::nullopt : read_crash(lines); },
+      [&] { return read_status(lines, script, false); }, [&] { return read_verify(lines); },
+      [&] { return read_filecheck(lines, checks); }, [&] { return read_unittest(lines); },
+      [&] { return read_status(lines, script, true); },
+      [&] { return read_machine_code_dump(lines); }, [&] { return read_plain(lines, script); });
 }
 
 /// Replaces the reading of a test's output where lit gave a verdict other than FAIL.

@@ -16,6 +16,7 @@ TEST(Layout, PassingLogsHaveNoFailures) {
   for (const std::string &log : {
            "[1/2] Generating x\n" + error + "[2/2] Linking y\n",
            error + "program finished with exit code 0\n",
+           error + "[100%] Built target y\n",
            "[ 50%] Generating x\n" + error + "[100%] Built target y\n",
            "[1/1] Building a.o\na.cpp:1:2: warning: No space left on device\n" + std::string(),
            "/d/a.rst:4: WARNING: unknown document\nbuild succeeded, 1 warning.\n" + std::string(),
@@ -138,6 +139,17 @@ TEST(Layout, NoPartOfTheWorkersEnvironmentIsReported) {
       ASSERT_THAT(text, Not(HasSubstr("SECRET"))) << "cut at " << size;
   EXPECT_EQ(only_failure(log).excerpt, "no luck");
   EXPECT_EQ(only_failure(log.substr(log.find("SECRET.c"))).excerpt, "no luck");
+}
+
+TEST(Layout, AReportGoesOnAfterAPieceThatIsCutInsideARun) {
+  const std::string whole = lit_run(9, failed_test("boom", 1, "LLVM :: a.ll", "1 of 9"));
+  const std::string cut = whole.substr(0, whole.find("boom"));
+  const ParsedLog log = parse_log("```\n" + cut + "Step 9 (check) failure: x\n" + stars +
+                                  " TEST 'LLVM :: b.ll' FAILED\n" + stars +
+                                  " TEST 'LLVM :: c.ll' FAILED\nStep 10 (check) failure: x\n" +
+                                  cut + "```\nhttps://github.com/o/r/pull/7\n");
+  EXPECT_EQ(log.failures.size(), 3);
+  EXPECT_EQ(log.report.value_or(Report()).pr, 7);
 }
 
 TEST(Layout, ReportEnvelopes) {
