@@ -93,7 +93,7 @@ std::string portable_test(std::string_view test) {
   if (separator == npos)
     return std::string(test);
   static const Pattern platform(
-      R"(-(?:x86|i[36]86|aarch64|arm|powerpc|ppc|riscv|s390|mips|sparc|loongarch|hexagon).*)");
+      R"((?i)-(?:x86|i[36]86|aarch64|arm|powerpc|ppc|riscv|s390|mips|sparc|loongarch|hexagon).*)");
   static const Pattern runtime(R"((libc\+\+abi|libc\+\+|libunwind).*cfg)");
   Text suite = before(test, " :: ");
   if (contains(suite, "-")) {

@@ -86,8 +86,8 @@ LiteralSet all_literals() {
                   "Running pass ",
                   "Program arguments: "});
   set.add(Sanitizer,
-          {"Sanitizer:", "runtime error: ", "irect leak of ", "Shadow bytes around",
-           "Shadow byte legend", "freed by thread ", "allocated by thread ",
+          {"Sanitizer:", "Sanitizer requires", "runtime error: ", "irect leak of ",
+           "Shadow bytes around", "Shadow byte legend", "freed by thread ", "allocated by thread ",
            "Uninitialized value was ", "Previous write of size", "Previous read of size"});
   set.add(UnitTest, {": Failure", ": FAILURE", "[  FAILED  ]", "[ RUN      ]", "FAIL: test",
                      "ERROR: test", "FAIL: LLDB (", "--gtest_filter=", "unknown file: error",

@@ -15,7 +15,7 @@ struct Landmarks {
 Landmarks find_landmarks(Lines lines) {
   static const Pattern undefined(R"(^\S.*(?::\d+|>|\)): runtime error: )");
   static const Pattern opening(
-      R"((?:ERROR|WARNING|FATAL): \w+Sanitizer: |^\w+Sanitizer: ?(?:DEADLYSIGNAL|CHECK failed))");
+      R"((?:ERROR|WARNING|FATAL): \w+Sanitizer(?::| requires) |^\w+Sanitizer: ?(?:DEADLYSIGNAL|CHECK failed))");
   static const Pattern summary(R"(^SUMMARY: \w+Sanitizer: )");
   static const Pattern part(
       R"(^(?:(?:Ind|D)irect leak of \d|Shadow byte|(?:previously )?(?:freed|allocated) by thread T)"
@@ -26,8 +26,9 @@ Landmarks find_landmarks(Lines lines) {
 }
 
 std::string tool_of(const Line *line) {
-  const Text tool = line ? last_part(before(line->text, "Sanitizer:"), " =") : Text();
-  return line && contains(line->text, "Sanitizer:") ? std::string(tool) + "Sanitizer" : "";
+  static const Pattern tool(R"((\w+Sanitizer)[: ])");
+  const auto found = tool.search(line->text);
+  return found ? std::string((*found)[1]) : "";
 }
 
 /// "heap-use-after-free" or "data race", without the address or place that follows.

@@ -67,9 +67,11 @@ void consume_job(Text &line) {
 
 Text strip_margin(Text line) {
   consume_job(line);
+  // The two labels are those of GitHub Actions and MacPorts.
   while (!line.empty() && !is_letter(line.front()) &&
          (consume_quote(line) || consume_timestamp(line) || consume_node(line) ||
-          consume(line, "##[error]") || consume(line, byte_order_mark))) {
+          consume(line, "##[error]") || consume(line, ":info:build ") ||
+          consume(line, byte_order_mark))) {
   }
   return line;
 }

@@ -47,6 +47,7 @@ std::vector<std::pair<const char *, std::string>> forms_of(const std::string &lo
       {"quoted twice", with_margin(log, ">> ")},
       {"GitHub Actions", with_margin(log, "2026-08-27T04:31:09.4100217Z ")},
       {"GitHub's CLI", with_margin(log, "Linux build\tRun tests\t2026-08-27T04:31:09.41Z ")},
+      {"MacPorts", with_margin(log, ":info:build ")},
       {"quoted Jenkins", with_margin(log, "> [04:31:09] ")},
   };
 }

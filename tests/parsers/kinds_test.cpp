@@ -113,6 +113,18 @@ TEST(Kinds, CrashNamesItsFirstFramesInProjectCode) {
   EXPECT_THAT(failure.excerpt, HasSubstr("Map.h:4:2"));
 }
 
+TEST(Kinds, Sanitizers) {
+  expect_cases({
+      {"one that cannot start",
+       "FATAL: HWAddressSanitizer requires a kernel with tagged address ABI.\n", Sanitizer,
+       "HWAddressSanitizer reports an error"},
+      {"only frames", "    #1 0x55 in llvm::f() /s/F.cpp:4:2\n", Sanitizer,
+       "the log has a stack, but not the reason for it", "/s/F.cpp", 4},
+      {"silent", failed_test("RUN: at line 1: clangd 2>&1 | FileCheck a.test", 66), Sanitizer,
+       "exited with 66, ThreadSanitizer's status, but the report was lost"},
+  });
+}
+
 TEST(Kinds, UnitTests) {
   expect_cases({
       {"a death test's assertion is no crash",

@@ -37,7 +37,7 @@ TEST(Signature, IsEqualForOneCause) {
        failed_test("Assertion failed: (N && \"no\"), function f, file V.cpp, line 7.", 134)},
       {"a signal and an exception", failed_test("", -11), failed_test("", -1073741819)},
       {"a suite's platform", failed_test(race, 66, "ThreadSanitizer-x86_64 :: a.c"),
-       failed_test(replaced(race, "24", "90"), 66, "ThreadSanitizer-powerpc64le :: a.c")},
+       failed_test(replaced(race, "24", "90"), 66, "ThreadSanitizer-AARCH64 :: a.c")},
       {"libc++'s configurations", failed_test("", 1, "llvm-libc++-shared.cfg.in :: a.cpp"),
        failed_test("", 1, "ibm-libc++-static.cfg.in :: a.cpp")},
       {"generated tests", failed_test("", 1, "libc++ :: /b/1/libcxx/test/a.gen.py/b.cpp"),
