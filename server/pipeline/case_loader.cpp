@@ -74,8 +74,7 @@ private:
   }
 
   bool skipped_test(const Observation &pass) {
-    const Failure &failure = facts_.clues.failure;
-    return follows_one_test(failure) && bench_.rosters.skipped(db_, pass.run, failure.test);
+return follows_one_test(facts_.clues.failure) && bench_.rosters.skipped(db_, pass.run, std::string(pass.test));
   }
 
   struct TestChange {

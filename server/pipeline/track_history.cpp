@@ -56,7 +56,7 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
           std::max(lit_runs_needed, run.finished_lit_runs + (sample.test.empty() ? 1 : 0));
   std::set<Id> same_test;
   if (follows_one_test(sample))
-    for (const Id build : builds_failing_test(db_, sample.test, runs.front().position))
+    for (const Id build : builds_failing_test(db_, first.test, runs.front().position))
       same_test.insert(build);
 
   // Of the builds before the window, only the last few passes matter.
@@ -67,7 +67,7 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
     const Outcome outcome = failed(*run) ? Outcome::Failed
                                          : outcome_without_failure(*run, lit_runs_needed,
                                                                    same_test.contains(run->build));
-    history.observations.push_back({lane, first.builder, *run, outcome});
+    history.observations.push_back({lane, first.builder, *run, outcome, false, first.test});
     earlier_passes += outcome == Outcome::Passed && run->position < since ? 1 : 0;
   }
 }

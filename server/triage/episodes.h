@@ -21,6 +21,7 @@ struct Observation {
   StepRun run;
   Outcome outcome = Outcome::Hidden;
   bool assumed = false; ///< No build: a pass taken for granted between a revert and its reland.
+  std::string_view test; ///< As this lane names it: a suite's name may hold the platform.
 };
 
 /// The outcome of a run that did not show the track. A red step counts as a pass only if it

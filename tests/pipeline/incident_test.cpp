@@ -180,6 +180,24 @@ TEST_F(Lab, ASecondBreakOfTheSameKindLeavesTheFirstCommentAlone) {
   EXPECT_THAT(commented(), ElementsAre(culprits[1]));
 }
 
+TEST_F(Lab, ATestIsFollowedUnderEachPlatformsNameForIt) {
+  const auto run_on = [&](const std::string &platform, const std::string &status) {
+    SampleTest test = traceless();
+    test.name = "Profile-" + platform + " :: a.c";
+    test.status = status;
+    run_tests(platform, {test});
+  };
+  run_on("x86_64", "PASS");
+  run_on("aarch64", "PASS");
+  const std::string culprit = land_bystander("compiler-rt/lib");
+  run_on("x86_64", "FAIL");
+  run_on("aarch64", "FAIL");
+  EXPECT_THAT(commented(), ElementsAre(culprit));
+  land_bystander("compiler-rt/lib");
+  run_on("aarch64", "PASS");
+  EXPECT_EQ(only_incident().state, IncidentState::Fixed);
+}
+
 TEST_F(Lab, AMergedIncidentRedirects) {
   run_tests("a");
   run_tests("b");
