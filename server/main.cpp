@@ -43,8 +43,12 @@ void add_listen(CLI::App &command, Arguments &args) {
 void add_parse(CLI::App &app, Arguments &args, int &status) {
   CLI::App &command = *app.add_subcommand("parse", "List the failures in logs");
   command.add_flag("--json", args.json, "Print one JSON object per file");
+  add_config(command, args);
   command.add_option("FILE", args.files, log_help)->required()->type_name("");
-  command.callback([&] { status = run_parse(args.files, args.json, {}); });
+  command.callback([&] {
+    status = run_parse(args.files, args.json,
+                       args.config ? load_config(*args.config).parse : ParseOptions());
+  });
 }
 
 void add_triage(CLI::App &app, Arguments &args) {

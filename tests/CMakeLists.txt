@@ -16,6 +16,7 @@ function(culprit_test folder)
 endfunction()
 
 culprit_test(parsers culprit_cli)
+add_subdirectory(fuzz)
 culprit_test(storage culprit_storage)
 culprit_test(git culprit_git)
 culprit_test(triage culprit_config culprit_git)

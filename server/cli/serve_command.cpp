@@ -30,6 +30,7 @@ void run_serve(const Config &config) {
   const std::string repo_url = optional_url(config.repo_url, "repo_url");
   PipelineOptions options{.repo = config.repo,
                           .layout = config.layout,
+                          .parse = config.parse,
                           .dashboard_url = optional_url(config.public_url, "public_url"),
                           .polled = !buildbot.empty()};
   if (!config.repo.empty())

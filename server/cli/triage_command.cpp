@@ -71,7 +71,8 @@ std::string describe(const Triage &triage) {
 void run_triage(const std::string &file, const RangeRequest &range, bool json,
                 const Config &config) {
   const Repository repository(config.repo);
-  const Triage triage = triage_log(parse_file(file), repository, range, config.layout, max_range);
+  const Triage triage =
+      triage_log(parse_file(file, config.parse), repository, range, config.layout, max_range);
   fmt::print("{}", json ? dump(triage) + "\n" : describe(triage));
 }
 

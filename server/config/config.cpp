@@ -1,5 +1,7 @@
 #include "server/config/config.h"
 
+#include "parsers/text/decode.h"
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -69,12 +71,16 @@ Reader file_path(std::string &value, const std::string &config_path) {
   };
 }
 
+const toml::array &list_of(const toml::node &node) {
+  if (!node.is_array())
+    reject(node.source(), "expected a list");
+  return *node.as_array();
+}
+
 template <class T, class ReadItem> Reader list(std::vector<T> &items, ReadItem read_item) {
   return [&items, read_item](const toml::node &node) {
-    if (!node.is_array())
-      reject(node.source(), "expected a list");
     items.clear();
-    for (const toml::node &item : *node.as_array())
+    for (const toml::node &item : list_of(node))
       read_item(items.emplace_back())(item);
   };
 }
@@ -115,6 +121,24 @@ Reader project(Project &project) {
   };
 }
 
+Reader rules(std::vector<Rule> &all) {
+  return [&all](const toml::node &node) {
+    for (const toml::node &item : list_of(node)) {
+      std::string name, pattern, kind, summary, advice;
+      read_table(item, {{"name", text(name)},
+                        {"pattern", text(pattern)},
+                        {"kind", text(kind)},
+                        {"summary", text(summary)},
+                        {"advice", text(advice)}});
+      try {
+        all.emplace_back(name, pattern, kind, summary, advice);
+      } catch (const std::invalid_argument &error) {
+        reject(item.source(), error.what());
+      }
+    }
+  };
+}
+
 void apply(Config &config, std::string_view source, const std::string &path) {
   toml::table table;
   try {
@@ -135,6 +159,7 @@ void apply(Config &config, std::string_view source, const std::string &path) {
                      {"ignored_paths", texts(layout.ignored_paths)},
                      {"backend_folder", text(layout.backend_folder)},
                      {"backends", texts(layout.backends)},
+                     {"rules", rules(config.parse.rules)},
                      {"projects", named(layout.projects, project)},
                      {"areas", named(layout.areas, area)}});
   std::ranges::sort(layout.areas, {}, &Area::name);
@@ -164,7 +189,7 @@ Config load_config(const std::string &path) {
   if (file.gcount() > largest)
     throw std::runtime_error(fmt::format("the config '{}' is larger than 1 MiB", path));
   bytes.resize(file.gcount());
-  return parse_config(bytes, path);
+  return parse_config(decode_text(bytes), path);
 }
 
 } // namespace culprit

@@ -1,5 +1,6 @@
 // config.h - The settings, from the built-in defaults and a TOML file.
 #pragma once
+#include "parsers/log_parser.h"
 #include "server/triage/layout.h"
 
 namespace culprit {
@@ -10,6 +11,7 @@ struct Config {
   std::string repo_url;   ///< The repository's web pages; the dashboard links to them.
   double backfill_days = 0, poll_seconds = 0;
   Layout layout;
+  ParseOptions parse;
 };
 
 Config default_config();

@@ -74,7 +74,8 @@ private:
   }
 
   bool skipped_test(const Observation &pass) {
-return follows_one_test(facts_.clues.failure) && bench_.rosters.skipped(db_, pass.run, std::string(pass.test));
+    return follows_one_test(facts_.clues.failure) &&
+           bench_.rosters.skipped(db_, pass.run, std::string(pass.test));
   }
 
   struct TestChange {

@@ -20,7 +20,7 @@ struct Observation {
   std::string builder;
   StepRun run;
   Outcome outcome = Outcome::Hidden;
-  bool assumed = false; ///< No build: a pass taken for granted between a revert and its reland.
+  bool assumed = false;  ///< No build: a pass taken for granted between a revert and its reland.
   std::string_view test; ///< As this lane names it: a suite's name may hold the platform.
 };
 

@@ -27,6 +27,7 @@ TEST(Config, NamesTheLineAtFault) {
       {"poll_seconds = 'often'", "a.toml:1: expected a number"},
       {"poll_seconds = nan", "a.toml:1: expected a number from"},
       {"[[areas.a.rules]]\nfunctions = ['f']", "a.toml:1: an area's rule needs 'paths'"},
+      {"\n[[rules]]\nname = 'board'\nkind = 'infra'\npattern = '('", "a.toml:2: rule 'board'"},
       {"\n\nlisten = ", "a.toml:3: "},
   };
   for (const auto &row : cases)
