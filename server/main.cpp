@@ -9,6 +9,8 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <iostream>
+
 namespace culprit {
 namespace {
 
@@ -29,7 +31,7 @@ struct Arguments {
   }
 };
 
-constexpr const char *log_help = "A log or a pasted bot report; plain, .gz or .zst; - for stdin";
+constexpr const char *log_help = "A log or a pasted bot report, plain or compressed; - for stdin";
 
 void add_config(CLI::App &command, Arguments &args) {
   command.add_option("--config", args.config, "A TOML file of settings")->type_name("FILE");
@@ -55,7 +57,8 @@ void add_triage(CLI::App &app, Arguments &args) {
   CLI::App &command =
       *app.add_subcommand("triage", "Say which commit, if any, caused a log's failures");
   command.add_flag("--json", args.json, "Print JSON");
-  command.add_option("--repo", args.repo, "The git repository")->required()->type_name("DIR");
+  command.add_option("--repo", args.repo, "The git repository, unless the config names it")
+      ->type_name("DIR");
   auto *good =
       command.add_option("--good", args.good, "The last revision known to pass")->type_name("REV");
   auto *bad =
@@ -63,15 +66,15 @@ void add_triage(CLI::App &app, Arguments &args) {
   command.add_option("--commit", args.commit, "Ask about this commit alone")
       ->type_name("REV")
       ->excludes(good, bad);
-  good->needs(bad);
-  bad->needs(good);
   add_config(command, args);
   command.add_option("FILE", args.file, log_help)->required()->type_name("");
   command.callback([&] {
-    if (!args.commit && !args.bad)
+    if (!args.commit && (!args.good || !args.bad))
       throw CLI::ValidationError("give either --commit, or --good and --bad");
-    run_triage(args.file, {args.good, args.commit ? *args.commit : *args.bad}, args.json,
-               args.settings());
+    const Config config = args.settings();
+    if (config.repo.empty())
+      throw CLI::ValidationError("give the repository with --repo");
+    run_triage(args.file, {args.good, args.commit ? *args.commit : *args.bad}, args.json, config);
   });
 }
 
@@ -101,7 +104,7 @@ int run(int argc, char **argv) {
   CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.",
                "culprit");
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
-  app.require_subcommand(0, 1);
+  app.require_subcommand(1);
   Arguments args;
   int status = 0;
   add_parse(app, args, status);
@@ -110,15 +113,15 @@ int run(int argc, char **argv) {
   add_demo(app, args);
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty())
-      throw CLI::ValidationError("name a command: parse, triage, serve or demo");
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     return status;
   } catch (const CLI::Success &request) {
     return app.exit(request);
   } catch (const CLI::ParseError &error) {
-    fmt::print(stderr, "error: {}; see --help\n", printable(error.what()));
+    fmt::print(stderr, "error: {}; see --help\n",
+               app.get_subcommands().empty() ? "name a command: parse, triage, serve or demo"
+                                             : printable(error.what()));
     return 2;
   } catch (const std::exception &error) {
     fmt::print(stderr, "error: {}\n", printable(error.what()));

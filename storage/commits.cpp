@@ -46,8 +46,7 @@ std::optional<Commit> commit_at(Db &db, Position position) {
 }
 
 std::optional<Commit> find_commit(Db &db, std::string_view hash) {
-  constexpr size_t shortest = 7;
-  if (hash.size() < shortest)
+  if (hash.size() < shortest_hash)
     return std::nullopt;
   const std::string start = lowercase(hash);
   std::vector<Commit> found =

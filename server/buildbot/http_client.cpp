@@ -53,7 +53,8 @@ public:
       throw FetchError("it redirects elsewhere; give the address that it leads to");
     curl_off_t wait = 0;
     curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &wait);
-    throw FetchError(fmt::format("it answered with HTTP status {}", status),
+    throw FetchError(fmt::format("it answered with HTTP status {}{}", status,
+                                 status == 404 ? ", so it has no Buildbot API there" : ""),
                      std::chrono::seconds(wait));
   }
 

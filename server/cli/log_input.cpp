@@ -1,5 +1,7 @@
 #include "server/cli/log_input.h"
 
+#include "server/cli/print_failure.h"
+
 #include <archive.h>
 #include <fmt/core.h>
 
@@ -26,9 +28,9 @@ std::string reason(archive *input) {
 } // namespace
 
 ParsedLog parse_file(const std::string &path, const ParseOptions &options) {
+  const std::string name = path == "-" ? "standard input" : "'" + path + "'";
   const auto refuse = [&](const std::string &why) {
-    throw std::runtime_error(
-        fmt::format("cannot read {}: {}", path == "-" ? "standard input" : "'" + path + "'", why));
+    throw std::runtime_error(fmt::format("cannot read {}: {}", name, why));
   };
   if (std::error_code ignored; path.empty() || std::filesystem::is_directory(path, ignored))
     refuse(path.empty() ? "the name is empty" : "it is a folder");
@@ -66,6 +68,8 @@ ParsedLog parse_file(const std::string &path, const ParseOptions &options) {
   // A download that stopped half way is a cut log, and what it holds is still worth reading.
   if (status < ARCHIVE_OK && !has_text)
     refuse(reason(input));
+  if (!has_text) // It would look like a log of a green build.
+    fmt::print(stderr, "warning: {} is empty\n", printable(name));
   ParsedLog log = parser.finish();
   log.truncated |= status != ARCHIVE_EOF;
   return log;

@@ -41,10 +41,6 @@ int run_parse(const std::vector<std::string> &files, bool json, const ParseOptio
       status = 1;
     }
   }
-  if (!std::cout.flush()) {
-    std::cerr << "error: cannot write to standard output\n";
-    status = 1;
-  }
   return status;
 }
 

@@ -33,8 +33,7 @@ void run_serve(const Config &config) {
                           .parse = config.parse,
                           .dashboard_url = optional_url(config.public_url, "public_url"),
                           .polled = !buildbot.empty()};
-  if (!config.repo.empty())
-    Repository(config.repo).branch();
+  const std::string branch = config.repo.empty() ? "" : Repository(config.repo).branch();
   HttpServer server(config.listen);
 
   Store store(config.data);
@@ -49,6 +48,11 @@ void run_serve(const Config &config) {
   const Service service{store, pipeline, poller ? &*poller : nullptr,
                         std::string(trim(token ? token : "")), repo_url};
   announce("", server);
+  if (!branch.empty())
+    spdlog::info("following the branch '{}' of {}", branch, config.repo);
+  else if (!config.repo.empty())
+    spdlog::warn("HEAD of {} is detached, so new commits are seen only as HEAD is moved",
+                 config.repo);
 
   const std::jthread triage([&](const std::stop_token &stop) { pipeline.run(stop); });
   const std::jthread polls([&](const std::stop_token &stop) {

@@ -80,7 +80,7 @@ SampleTest assertion_failure(const std::string &path, const std::string &source,
                              const std::string &function, const std::string &message) {
   return llc_failure(
       path, 2,
-      fmt::format("llc: {0}/{1}:212: void llvm::{2}(): Assertion `Ok && \"{3}\"' failed.\n"
+      fmt::format("llc: {0}/{1}:3: void llvm::{2}(): Assertion `Ok && \"{3}\"' failed.\n"
                   "Stack dump:\n0.\tProgram arguments: {4}/llc {5} -o -\n"
                   " #0 0x00005591a3c1f0d8 llvm::sys::PrintStackTrace(llvm::raw_ostream&, int) "
                   "({4}/llc+0x1c1f0d8)\n"

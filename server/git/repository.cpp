@@ -69,8 +69,8 @@ std::string Repository::resolve(const std::string &revision) const {
     throw GitError(fmt::format("the revision '{}' is ambiguous; give more digits", revision));
   const auto commit = object ? git_get(git_object_peel, object.get(), GIT_OBJECT_COMMIT) : nullptr;
   if (!commit)
-    throw GitError(fmt::format("the revision '{}' names no commit in the repository; check its "
-                               "spelling, or fetch it",
+    throw GitError(fmt::format("the revision '{}' names no commit in the repository; it must be "
+                               "one commit that the clone holds",
                                shorten(revision, 100)));
   return to_hex(*git_object_id(commit.get()));
 }

@@ -28,6 +28,7 @@ std::vector<Step> read_steps(const Fields &build) {
     if (!item.is_object())
       build.reject("steps", "a list of objects");
     const Fields fields(item, fmt::format("steps[{}].", steps.size()));
+    fields.refuse_misspellings({"log"});
     const std::string_view name = fields.required_text("name", longest_name);
     Step step{.name = std::string(name), .result = read_result(fields)};
     // As in Buildbot, a repeated name gets a number.
@@ -44,6 +45,8 @@ std::vector<Step> read_steps(const Fields &build) {
 Build read_build_request(const Json &body) {
   constexpr size_t largest_properties = size_t{64} << 10;
   const Fields fields(body);
+  fields.refuse_misspellings({"worker", "branch", "url", "revision", "started_at", "finished_at",
+                              "tags", "properties", "steps"});
   Build build{.builder = std::string(fields.required_text("builder", longest_name)),
               .number = fields.required_number("number", Id{1} << 53),
               .worker = std::string(fields.text("worker", longest_name)),

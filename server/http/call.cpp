@@ -43,6 +43,14 @@ Json Call::json_body() const {
   }
 }
 
+const Area &find_area(const Call &call, const std::string &name) {
+  const std::vector<Area> &areas = call.service.pipeline.options().layout.areas;
+  const auto area = std::ranges::find(areas, name, &Area::name);
+  if (area == areas.end())
+    throw HttpError(404, fmt::format("no area is named '{}'", name));
+  return *area;
+}
+
 Response json_response(const Json &body, int status) {
   return {status, "application/json", dump(body) + "\n"};
 }
@@ -50,7 +58,7 @@ Response json_response(const Json &body, int status) {
 Response page_response(Json items, int limit, const std::function<std::string(size_t)> &cursor_of) {
   Json next;
   if (std::ssize(items) > limit) {
-    items.erase(limit);
+    items.erase(items.begin() + limit, items.end());
     next = cursor_of(limit - 1);
   }
   return json_response({{"items", std::move(items)}, {"next", std::move(next)}});

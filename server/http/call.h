@@ -32,9 +32,12 @@ struct Call {
   nlohmann::json json_body() const;
 };
 
+/// Throws HttpError if there is none of that name.
+const Area &find_area(const Call &call, const std::string &name);
+
 Response json_response(const nlohmann::json &body, int status = 200);
 
-/// {items, next}. `items` was loaded with one more than `limit`, to tell whether more follow;
+/// {items, next}. `items` was loaded with more than `limit`, to tell whether more follow;
 /// `cursor_of` gives the cursor that comes after the item at an index.
 Response page_response(nlohmann::json items, int limit,
                        const std::function<std::string(size_t)> &cursor_of);

@@ -122,19 +122,18 @@ Response get_pull(const Call &call) {
 }
 
 Response list_areas(const Call &call) {
-  return json_response(
-      {{"items", call.service.pipeline.options().layout.areas}, {"next", nullptr}});
+  const std::vector<Area> &areas = call.service.pipeline.options().layout.areas;
+  const std::int64_t first = call.number("cursor", 0, std::ssize(areas)).value_or(0);
+  return page_response(std::vector(areas.begin() + first, areas.end()), call.limit(),
+                       [&](size_t last) { return std::to_string(first + last + 1); });
 }
 
 Response get_area(const Call &call) {
-  const std::vector<Area> &areas = call.service.pipeline.options().layout.areas;
-  const auto area = std::ranges::find(areas, *call.text("name"), &Area::name);
-  if (area == areas.end())
-    throw HttpError(404, fmt::format("no area is named '{}'", *call.text("name")));
+  const Area &area = find_area(call, *call.text("name"));
   return call.service.store.read([&](Db &db) {
-    Json reply = *area;
-    reply["incidents"] = list_incidents(db, {.area = area->name, .limit = 50});
-    reply["pulls"] = area_pulls(db, area->name);
+    Json reply = area;
+    reply["incidents"] = list_incidents(db, {.area = area.name, .limit = 50});
+    reply["pulls"] = area_pulls(db, area.name);
     return json_response(reply);
   });
 }

@@ -1,6 +1,7 @@
 #include "server/http/fields.h"
 
 #include "storage/records/json.h"
+#include "storage/records/text.h"
 
 #include <fmt/core.h>
 
@@ -11,6 +12,18 @@ Fields::Fields(const Json &object, std::string prefix)
 
 void Fields::reject(const char *name, const std::string &what) const {
   throw HttpError(400, fmt::format("'{}{}' must be {}", prefix_, name, what));
+}
+
+void Fields::refuse_misspellings(std::initializer_list<const char *> known) const {
+  const auto stem = [](std::string_view name) {
+    std::string letters = lowercase(name.substr(0, name.find_last_not_of('s') + 1));
+    std::erase_if(letters, [](char c) { return c == '_' || c == '-'; });
+    return letters;
+  };
+  for (const auto &given : object_.items())
+    for (const char *name : known)
+      if (!object_.contains(name) && stem(given.key()) == stem(name))
+        reject(given.key().c_str(), fmt::format("spelt '{}'", name));
 }
 
 const Json *Fields::find(const char *name) const {

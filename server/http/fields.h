@@ -18,6 +18,10 @@ public:
   const nlohmann::json &list(const char *name, size_t longest) const;
   const nlohmann::json &object(const char *name) const;
 
+  /// Other fields are ignored, but not "step" for "steps" or "finishedAt" for "finished_at": a
+  /// build that was stored without them could not be sent again.
+  void refuse_misspellings(std::initializer_list<const char *> known) const;
+
   /// Throws "'NAME' must be `what`".
   [[noreturn]] void reject(const char *name, const std::string &what) const;
 

@@ -20,6 +20,8 @@ template <NamedEnum E> std::optional<E> choice(const Call &call, const std::stri
 }
 
 IncidentFilter filter_of(const Call &call) {
+  if (const std::optional<std::string> area = call.text("area"))
+    find_area(call, *area);
   return {.state = choice<IncidentState>(call, "state"),
           .cause = choice<Cause>(call, "cause"),
           .builder = call.text("builder"),

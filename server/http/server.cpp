@@ -187,7 +187,8 @@ tcp::endpoint resolve(asio::io_context &io, const std::string &address) {
   const std::string port = address.substr(colon + 1);
   std::uint16_t number = 0;
   const auto [end, failure] = std::from_chars(port.data(), port.data() + port.size(), number);
-  if (colon == std::string::npos || colon == 0 || failure != std::errc() || *end != '\0')
+  if (colon == std::string::npos || colon == 0 || address.find('/') != std::string::npos ||
+      failure != std::errc() || *end != '\0')
     throw std::runtime_error(fmt::format(
         "cannot listen on '{}': the address must be HOST:PORT, such as 127.0.0.1:8020", address));
   std::string host = address.substr(0, colon);

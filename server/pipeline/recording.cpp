@@ -4,6 +4,7 @@
 #include "server/triage/areas.h"
 #include "server/triage/comment.h"
 #include "server/triage/grouping.h"
+#include "server/triage/links.h"
 #include "storage/comments.h"
 #include "storage/commits.h"
 #include "storage/failures.h"
@@ -95,6 +96,10 @@ void refresh_incident(Db &db, Id id, const Layout &layout) {
     const Finding &lead = lead_finding(findings);
     summarize(incident, findings, lab_time(db));
     incident.verdict = load_verdict(db, lead.id);
+    constexpr size_t most_linked = 20; // Each recurrence of a flake has a range of its own.
+    for (size_t i = findings.size() - std::min(findings.size(), most_linked); i < findings.size();
+         ++i)
+      merge_links(incident.verdict.links, load_verdict(db, findings[i].id).links);
     if (std::optional<StoredFailure> stored = load_failure(db, lead.first_failure))
       incident.failure = std::move(stored->failure);
     const auto reverted = std::ranges::find(findings, IncidentState::Reverted, &Finding::state);
@@ -102,9 +107,7 @@ void refresh_incident(Db &db, Id id, const Layout &layout) {
                                                                 : std::nullopt;
   }
   std::vector<std::string> areas = areas_of_failure(layout.areas, incident.failure);
-  for (const Link &link : incident.verdict.links)
-    if (link.relation == Relation::Suspect)
-      areas.push_back(link.area);
+  std::ranges::copy(linked_areas(incident.verdict), std::back_inserter(areas));
   save_incident(db, incident, areas);
 }
 

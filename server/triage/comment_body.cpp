@@ -41,7 +41,10 @@ std::string list(const std::vector<std::string> &items, std::int64_t total) {
 
 std::string what_broke(const Incident &incident) {
   const std::string others =
-      incident.findings > 1 ? fmt::format(" and {} more", incident.findings - 1) : "";
+      incident.findings > 1
+          ? " and " + count_of(incident.findings - 1,
+                               incident.failure.test.empty() ? "other target" : "other test")
+          : "";
   return fmt::format("{}{} on {}", code_span(subject_of(incident.failure)), others,
                      count_of(std::ssize(incident.builders), "builder"));
 }

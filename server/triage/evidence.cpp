@@ -47,7 +47,7 @@ std::string_view describe(Mention mention) {
   case Mention::Gained:
     return "the output gained";
   case Mention::Missing:
-    return "a check expects and does not find";
+    return "a check does not find in its place";
   case Mention::Named:
     return "the error is about";
   case Mention::Nearby:
@@ -74,7 +74,7 @@ void find_text(const FileChange &file, const Clues &clues, Point &best) {
       const std::string_view verb = !use.novel ? "changes a line with" : added ? "adds" : "removes";
       best.offer(*signal,
                  fmt::format("It {} {}, which {}, at {}.", verb, code_span(clue.name),
-                             describe(clue.mention),
+                             describe(seen_as.mention),
                              code_span(fmt::format("{}:{}", base_name(file.path), line.number))),
                  file, &line);
     }

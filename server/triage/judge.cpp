@@ -177,9 +177,7 @@ Verdict overall_verdict(const std::vector<Verdict> &verdicts) {
     return outranks(a.cause, a.confidence, b.cause, b.confidence);
   });
   for (const Verdict &verdict : verdicts)
-    for (const Link &link : verdict.links)
-      add_links(overall.links, {.title = link.title, .pr = link.pr}, {{link.area, link.via}},
-                link.relation);
+    merge_links(overall.links, verdict.links);
   return overall;
 }
 

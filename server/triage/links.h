@@ -13,6 +13,12 @@ constexpr Position recent_commits = 1000;
 void add_links(std::vector<Link> &links, const Commit &commit,
                const std::vector<AreaTouch> &touches, Relation relation);
 
+void merge_links(std::vector<Link> &links, const std::vector<Link> &more);
+
+/// The areas whose pages list an incident for its links. A PR that merely shares a range with a
+/// blamed commit, or with a machine's fault, is not reason enough.
+std::vector<std::string> linked_areas(const Verdict &verdict);
+
 /// Adds the PRs of `history` that were merged lately, as of `time`, in one of `areas`.
 void add_recent_links(std::vector<Link> &links, const std::vector<AreaCommit> &history,
                       const std::vector<std::string> &areas, Time time);

@@ -12,6 +12,11 @@ bool is_of_branch(const Build &build, const WatchedBranch &branch) {
   return name.empty() || branch.name.empty() || name == branch.name;
 }
 
+bool is_hash(const std::string &text) {
+  return text.size() >= shortest_hash &&
+         text.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+}
+
 /// Each Git step overwrites `got_revision`, so it may be the test suite's or the builder scripts'.
 std::optional<Commit> find_built_commit(const Build &build, const WatchedBranch &branch) {
   for (const std::string &checkout : build.checkouts)
@@ -38,7 +43,7 @@ void place(Build &build, const WatchedBranch &branch) {
     for (const std::string &checkout : build.checkouts)
       build.outside += commit->sha.starts_with(checkout) ? "" : checkout + " ";
   } else {
-    const bool named = !build.revision.empty() || !build.checkouts.empty();
+    const bool named = is_hash(build.revision) || std::ranges::any_of(build.checkouts, is_hash);
     build.placement = named ? Placement::Waiting : Placement::NoRevision;
   }
 }
@@ -46,12 +51,12 @@ void place(Build &build, const WatchedBranch &branch) {
 std::string explain(Placement placement) {
   switch (placement) {
   case Placement::Waiting:
-    return "The build's revision is not on the watched branch yet. It will be triaged once it is "
-           "fetched.";
+    return "The build's revision is not on the branch that the clone's HEAD names. It will be "
+           "triaged once that branch holds it.";
   case Placement::OtherBranch:
     return "The build is of another branch than the watched one.";
   case Placement::NoRevision:
-    return "The build does not say which revision it tested.";
+    return "The build does not give the hash of the commit that it tested.";
   case Placement::Queued:
   case Placement::Placed:
     break;

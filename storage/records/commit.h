@@ -24,6 +24,7 @@ struct Commit {
   std::optional<Undo> undo;
 };
 
+constexpr size_t shortest_hash = 7;
 inline std::string short_sha(std::string_view sha) { return std::string(sha.substr(0, 10)); }
 
 struct DiffLine {

@@ -98,6 +98,8 @@ describe("the API", () => {
       next = page.next;
     }
     assert.deepEqual(seen, names);
+    const { next } = await daemon.get("areas?limit=1");
+    assert.equal((await daemon.get(`areas?cursor=${next}`)).items[0].name, "mir-serialization");
     for (const name of names)
       assert.equal((await daemon.get(`builds/${encodeURIComponent(name)}/3`)).builder, name);
   });
@@ -127,6 +129,8 @@ describe("the API", () => {
   it("names the field at fault", async () => {
     const faults = [
       [{ builder: "" }, /'builder' must be given/],
+      [{ steps: undefined, step: [] }, /'step' must be spelt 'steps'/],
+      [{ steps: [{ name: "a", result: "failure", logs: "" }] }, /logs' must be spelt 'log'/],
       [{ number: 1.5 }, /'number' must be a whole number/],
       [{ number: "9" }, /'number' must be a number/],
       [{ result: "red" }, /'result' must be one of success/],

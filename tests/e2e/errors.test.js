@@ -36,7 +36,7 @@ const mistakes = {
   "an empty range": [triage("--good", first, "--bad", first, "log"), /same commit/],
   "a revision beyond a shallow clone": [
     ["triage", "--repo", shallow, "--good", first, "--bad", "HEAD", "log"],
-    /fetch it/,
+    /that the clone holds/,
   ],
   "no range": [triage("log"), /--commit, or --good and --bad/, 2],
   "no repository": [["triage", "--repo", ".", "--commit", "HEAD", "log"], /not a git repository/],
@@ -47,6 +47,8 @@ const mistakes = {
   "a Buildbot without a scheme": [["serve", ...listen, "--buildbot", "localhost:1"], /http:\/\//],
   "a missing config": [["serve", "--config", "gone.toml"], /gone\.toml.*No such file/],
   "an unknown key": [["serve", "--config", "c.toml"], /c\.toml:2: unknown key 'repos'/],
+  "a misspelt command": [["prase", "log"], /name a command: parse/, 2],
+  "a URL for an address": [["serve", "--listen", "http://127.0.0.1:1"], /HOST:PORT/],
   "no command": [[], /name a command/, 2],
 };
 for (const [name, mistake] of Object.entries(mistakes)) test(name, () => assertRefused(...mistake));

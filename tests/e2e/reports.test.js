@@ -181,7 +181,12 @@ for (const [title, names] of Object.entries({
       assert.match(flake.verdict.advice, /TSAN_OPTIONS/);
       const [first] = (await daemon.get("builds/tsan/2")).failures;
       assert.deepEqual(relations(first.verdict, names.prolog), ["amdgpu-prologue in-range"]);
-      const { pulls } = await daemon.get("areas/amdgpu-prologue");
+      const { pulls, incidents } = await daemon.get("areas/amdgpu-prologue");
+      assert.deepEqual(
+        incidents.map(({ id }) => id),
+        [flake.id],
+      );
+      assert.deepEqual(relations(flake.verdict, names.prolog), ["amdgpu-prologue in-range"]);
       assert.equal(pulls[0].pr, names.prolog);
 
       const revert = story.repo.commit(

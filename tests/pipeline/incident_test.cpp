@@ -31,7 +31,7 @@ TEST_F(Incidents, ManyTestsOnManyBuildersAreOneIncidentAndOneComment) {
   EXPECT_EQ(only_incident().findings, 3);
   EXPECT_EQ(only_incident().builders.size(), 2U);
   ASSERT_EQ(comments().size(), 1U);
-  EXPECT_THAT(comments()[0].body, HasSubstr("and 2 more on 2 builders"));
+  EXPECT_THAT(comments()[0].body, HasSubstr("and 2 other tests on 2 builders"));
 }
 
 TEST_F(Incidents, AnotherFailingBuildDoesNotEditTheComment) {

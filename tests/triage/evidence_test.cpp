@@ -94,6 +94,13 @@ TEST(Evidence, PointsAtTheLineThatAddsTheName) {
               HasSubstr("adds `laneBudget`, which the output gained, at `Printer.cpp:3`"));
 }
 
+TEST(Evidence, AddingANameCannotMakeItGoMissing) {
+  const Evidence evidence = weigh(edit(source, "int stackSize;"),
+                                  find_clues(gained("laneBudget: 0"), "", layout()), layout());
+  EXPECT_FALSE(evidence.strong);
+  EXPECT_THAT(evidence.sentences[0], HasSubstr("which the failing line mentions"));
+}
+
 TEST(Evidence, ASecondStageDependsOnTheCompilerAndItsBackend) {
   for (const char *path : {"clang/lib/CodeGen/CGExpr.cpp", "llvm/lib/Target/ARM/ISel.cpp"}) {
     EXPECT_EQ(classify(edit(path, "f();"), gained("x"), "ninja check 1"), Want::Against);

@@ -61,6 +61,7 @@ function BuildItem({ build }: { build: Build }): JSX.Element {
       {build.url ? <a href={build.url}>{name}</a> : name}
       <div class="muted">
         <Ago time={build.finished_at} />
+        {build.worker && ` on ${build.worker}`}
         {logs.map((step) => (
           <span key={step.name}>
             {" · "}
@@ -73,7 +74,7 @@ function BuildItem({ build }: { build: Build }): JSX.Element {
 }
 
 function Facts({ incident }: { incident: IncidentDetail }): JSX.Element {
-  const { good, bad, range_size } = incident.verdict;
+  const { cause, good, bad, range_size } = incident.verdict;
   return (
     <aside>
       <dl>
@@ -85,7 +86,7 @@ function Facts({ incident }: { incident: IncidentDetail }): JSX.Element {
         <dd>
           <Ago time={incident.last_seen} />
         </dd>
-        <dt>Range</dt>
+        <dt>{cause === "flaky" ? "Last range" : "Range"}</dt>
         <dd>
           {good && bad ? (
             <>

@@ -10,8 +10,8 @@ export const StatusContext = createContext<Status | undefined>(undefined);
 
 const causeLabels: Record<Cause, string> = {
   regression: "✕ regression",
-  unknown: "? undecided",
-  infra: "⚙ machine",
+  unknown: "? unknown",
+  infra: "⚙ infra",
   flaky: "~ flaky",
   unrelated: "○ unrelated",
 };

@@ -57,6 +57,7 @@ export interface Incident {
 export interface Build {
   builder: string;
   number: number;
+  worker: string | null;
   revision: string | null;
   finished_at: number;
   url: string | null;
