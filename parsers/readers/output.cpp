@@ -83,7 +83,7 @@ Clues Output::label(Text text, bool guttered) {
   const bool dumped = consume_dump_number(text);
   if (dumped || ((previous & clue::CheckNote) && !text.starts_with("<stdin>:")))
     return clue::Piped | (find_clues(text) & (clue::Assertion | clue::Crash | clue::Sanitizer |
-                                              clue::Trouble | clue::Disk));
+                                              clue::Verify | clue::Trouble | clue::Disk));
   if (is_numbered_source(text) || text.starts_with("[  DEATH   ]")) // What a death test expects.
     return clue::Echo;
   if (is_frame(text))

@@ -18,13 +18,24 @@ namespace culprit::parsing {
 namespace {
 constexpr std::int64_t tsan_status = 66, lsan_status = 23;
 
+bool is_negated(Text command) {
+  return command.starts_with("not ") ||
+         contains_any(command, {" not ", "/not ", "not.exe", "\"not\"", "deflake"});
+}
+
 /// Whether the test means its program to die, and pipes the report to FileCheck.
 bool expects_report(Text command, const Check &first) {
-  const bool negated =
-      command.starts_with("not ") || contains_any(command, {" not ", "/not ", "deflake"});
+  // A program that the test built is named after lit's %t.
+  static const Pattern own_program(R"((?:^|[ /\\])not(?:\.exe)? +\S+\.tmp)");
   return contains_any(command, {"not --crash", "not.exe --crash", "not\" --crash"}) ||
-         (negated && contains(command, "compiler-rt")) ||
+         (is_negated(command) &&
+          (contains(command, "compiler-rt") || own_program.found_in(command))) ||
          contains_any(first.expected, {"Sanitizer", "runtime error", "Bad machine code"});
+}
+
+/// Whether the test is of `-verify` itself, and pipes the mismatches to FileCheck.
+bool expects_mismatches(Text command, const Check &first) {
+  return command.empty() || is_negated(command) || contains(first.expected, " but not ");
 }
 
 std::string report_advice(Text variable, Text command) {
@@ -117,12 +128,14 @@ Failure read_plain(Lines lines, const Script &script) {
 Failure read_evidence(Lines lines, const Script &script, const std::vector<Check> &checks,
                       const ParseOptions &options) {
   const bool expected = !checks.empty() && expects_report(script.command, checks.front());
+  const bool tests_verify = !checks.empty() && expects_mismatches(script.command, checks.front());
   return *first_of(
       [&] { return read_custom(lines, options.rules); },
       [&] { return read_infra(lines, clue::Disk); },
       [&] { return expected ? std::nullopt : read_sanitizer(lines); },
       [&] { return expected ? std::nullopt : read_crash(lines); },
-      [&] { return read_status(lines, script, false); }, [&] { return read_verify(lines); },
+      [&] { return read_status(lines, script, false); },
+      [&] { return tests_verify ? std::nullopt : read_verify(lines); },
       [&] { return read_filecheck(lines, checks); }, [&] { return read_unittest(lines); },
       [&] { return read_status(lines, script, true); },
       [&] { return read_machine_code_dump(lines); }, [&] { return read_plain(lines, script); });

@@ -195,5 +195,29 @@ TEST(Kinds, TheFailedRunLineInEveryShell) {
   }
 }
 
+/// A test whose RUN line pipes `input` to a FileCheck that misses its pattern.
+std::string piped(const std::string &command, const std::string &input) {
+  return failed_test("RUN: at line 1: " + command +
+                     " 2>&1 | FileCheck /s/a.c\n"
+                     "/s/a.c:9:11: error: CHECK: expected string not found in input\n"
+                     "// CHECK: ladle\n          ^\nInput was:\n<<<<<<\n" +
+                     input + "\n>>>>>>");
+}
+
+TEST(Kinds, WhatFileCheckWasFedCountsUnlessTheTestExpectsIt) {
+  const std::string mismatch = "  1: error: 'expected-note' diagnostics seen but not expected:\n"
+                               "  2:  File /s/a.c Line 4: declared here";
+  const Failure verify = only_failure(piped("clang -cc1 -verify /s/a.c", mismatch));
+  EXPECT_EQ(verify.kind, Verify);
+  EXPECT_EQ(verify.line, 4);
+  EXPECT_EQ(only_failure(piped("not clang -cc1 -verify /s/a.c", mismatch)).kind, FileCheck);
+
+  const std::string report = "  1: ==7==ERROR: AddressSanitizer: heap-use-after-free on 0x10";
+  EXPECT_EQ(only_failure(piped("clang a.c -o /b/a.c.tmp && not /b/a.c.tmp", report)).kind,
+            FileCheck);
+  EXPECT_EQ(only_failure(piped("not clang -fsanitize=x a.c -o /b/a.c.tmp", report)).kind,
+            Sanitizer);
+}
+
 } // namespace
 } // namespace culprit
