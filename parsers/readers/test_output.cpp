@@ -44,6 +44,17 @@ std::string report_advice(Text variable, Text command) {
                      variable);
 }
 
+/// Explains a death that is not the program's own fault, and signs it apart from one that is.
+void explain_outside_cause(Failure &failure, Text status_name) {
+  if (is_any(status_name, {"SIGKILL", "SIGTERM"})) {
+    failure.cause = "killed";
+    failure.advice = "Something else ended the process. Check the worker for lack of memory.";
+  } else if (ends_with_any(status_name, {"C000007B", "C0000135", "C0000139", "C0000142"})) {
+    failure.cause = "not loaded";
+    failure.advice = "Windows could not load the program. Check the DLLs that it needs.";
+  }
+}
+
 /// A failure that only an exit status shows.
 std::optional<Failure> read_status(Lines lines, const Script &script, bool broken_pipe) {
   for (const auto &[value, line] : script.statuses) {
@@ -65,6 +76,7 @@ std::optional<Failure> read_status(Lines lines, const Script &script, bool broke
           contains(script.command, "2>&1")
               ? "`2>&1` sent any stack dump down the pipe. Rerun the command without it."
               : "Rerun the command under a debugger to get a stack.";
+      explain_outside_cause(failure, name);
     }
     return failure;
   }

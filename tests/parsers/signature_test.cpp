@@ -89,6 +89,8 @@ TEST(Signature, DiffersForTwoCauses) {
        "A.cpp:1:2: error: unused variable 'b'\n"},
       {"symbols", "ld.lld: error: undefined symbol: f\n", "ld.lld: error: undefined symbol: g\n"},
       {"faults", "No space left on device\n", "virtual memory exhausted\n"},
+      {"a kill and a fault", failed_test("", -9), failed_test("", -11)},
+      {"a missing DLL and a fault", failed_test("", -1073741515), failed_test("", -1073741819)},
       {"unknown failures", "error: no board\n", "error: no licence\n"},
   };
   for (const Pair &pair : pairs)
