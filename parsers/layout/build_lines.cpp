@@ -25,7 +25,15 @@ std::optional<Progress> parse_progress(Text text) {
   return Progress{true, last, text};
 }
 
+std::optional<Text> parse_failed_job(Text text) {
+  if (!consume(text, "ninja: job failed") && !consume(text, "samu: job failed"))
+    return std::nullopt;
+  return after(text, ": ");
+}
+
 std::optional<Text> parse_failed_edge(Text text) {
+  if (const auto command = parse_failed_job(text))
+    return before(trim(after(*command, " -o ")), " ");
   if (!consume(text, "FAILED: "))
     return std::nullopt;
   if (text.starts_with("[code="))

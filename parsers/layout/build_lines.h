@@ -14,7 +14,10 @@ struct Progress {
 };
 std::optional<Progress> parse_progress(Text text);
 
-/// Ninja's "FAILED: [code=1] a.o b.o". Returns the first output.
+/// "samu: job failed: c++ -o a.o a.cpp", of the Ninja that Alpine ships. Returns the command.
+std::optional<Text> parse_failed_job(Text text);
+
+/// Ninja's "FAILED: [code=1] a.o b.o", or a failed job. Returns the first output.
 std::optional<Text> parse_failed_edge(Text text);
 
 /// "make[2]: *** [build.make:91: a.o] Error 1", or MSBuild's failed custom build. Returns the

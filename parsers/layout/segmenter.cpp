@@ -179,7 +179,8 @@ bool Segmenter::read_build_tool(const Current &line) {
     keep(line, clue::Command);
     return true;
   }
-  if (!line.text.starts_with("ninja: build stopped"))
+  if (!starts_with_any(line.text, {"ninja: build stopped", "ninja: subcommand failed",
+                                   "samu: subcommand failed"}))
     return false;
   flush(Context::Failed);
   state_.failed = true;

@@ -17,7 +17,7 @@ namespace culprit::parsing {
 namespace {
 
 bool runs_tablegen(Text command) {
-  static const Pattern tablegen(R"((?:^|&& |: )\S*-tblgen\S* )");
+  static const Pattern tablegen(R"((?:^|&& |: )\S*-tblgen[\w.-]*"? )");
   return contains(command, "-tblgen") && tablegen.found_in(command);
 }
 
@@ -114,9 +114,9 @@ void attribute(std::vector<Failure> &failures, Text target, Text command) {
 
 BuildReading read_edge(std::vector<Line> lines, const ParseOptions &options) {
   const Text target = parse_failed_edge(lines[0].text).value_or(Text());
-  Text command;
+  Text command = parse_failed_job(lines[0].text).value_or(Text());
   // Ninja prints the command next, but people often leave it out of a paste.
-  if (lines.size() > 1 && !lines[1].has(clue::Error | clue::Warning) &&
+  if (command.empty() && lines.size() > 1 && !lines[1].has(clue::Error | clue::Warning) &&
       (lines[1].text.starts_with(": && ") ||
        contains_any(lines[1].text, {" -o ", " && ", " -c "}) ||
        (!lines[1].has(~clue::Command) && lines[1].text.size() > 8))) {
@@ -124,6 +124,8 @@ BuildReading read_edge(std::vector<Line> lines, const ParseOptions &options) {
     lines[1].clues = clue::Command;
   }
   BuildReading reading{read_causes(lines, options, true)};
+  if (reading.failures.empty() && lines[0].text.starts_with("FAILED: [code=137] "))
+    reading.failures = {read_killed(lines, lines.data())};
   if (reading.failures.empty() && !find_complaint(lines))
     reading.failures = read_diagnostics(lines, clue::Warning);
   if (reading.failures.empty()) {

@@ -46,6 +46,10 @@ std::optional<Failure> read_infra(Lines lines, Clues wanted) {
   return std::nullopt;
 }
 
+Failure read_killed(Lines lines, const Line *key) {
+  return describe(*std::ranges::find(faults, clue::Memory, &Fault::clue), lines, key);
+}
+
 bool is_worker_fault(Text text) {
   return text.starts_with("command timed out: ") || text.starts_with("remoteFailed: ") ||
          text.starts_with("command interrupted, attempting") ||

@@ -9,6 +9,9 @@ namespace culprit::parsing {
 /// The first fault among the `wanted` clues: Disk, Memory, Machine, Network and Checkout.
 std::optional<Failure> read_infra(Lines lines, Clues wanted);
 
+/// A build command that died of SIGKILL, as the status on `key` shows.
+Failure read_killed(Lines lines, const Line *key);
+
 /// Whether `text` is Buildbot saying that it stopped a command or lost its worker.
 bool is_worker_fault(Text text);
 

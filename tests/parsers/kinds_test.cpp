@@ -219,5 +219,19 @@ TEST(Kinds, WhatFileCheckWasFedCountsUnlessTheTestExpectsIt) {
             Sanitizer);
 }
 
+TEST(Kinds, OtherWordsOfNinja) {
+  const Failure job = only_failure("samu: job failed with status 1: : && c++ a.o -o bin/pan\n"
+                                   "samu: subcommand failed\n");
+  EXPECT_EQ(job.kind, Link);
+  EXPECT_EQ(job.target, "bin/pan");
+  EXPECT_EQ(only_failure("ninja: job failed: c++ -o a.o -c a.c\na.c:1:1: error: no\n").command,
+            "c++ -o a.o -c a.c");
+
+  const std::string killed = "FAILED: [code=137] a.o\nc++ -o a.o -c a.c\na.c:1:1: warning: odd\n";
+  EXPECT_EQ(only_failure(killed).kind, Infra);
+  EXPECT_EQ(only_failure(replaced(killed, "137", "1")).kind, Compile);
+  EXPECT_EQ(only_failure("ninja: error: 'bin/x-tblgen', needed by 'all', missing\n").kind, Compile);
+}
+
 } // namespace
 } // namespace culprit
