@@ -57,6 +57,13 @@ void Findings::add_edge(const Output &output, bool explained) {
   const bool silent =
       reading.failures.front().cause.empty() && reading.failures.front().kind != FailureKind::Crash;
   reading.secondary |= silent && explained;
+  // A command that has the terminal, as lit does, prints its reason above "FAILED:".
+  if (silent && explained && !secondary_.empty() && secondary_.front().target.empty() &&
+      !secondary_.front().cause.empty()) {
+    secondary_.front().target = std::move(reading.failures.front().target);
+    secondary_.front().command = std::move(reading.failures.front().command);
+    return sign(secondary_.front());
+  }
   add(std::move(reading));
 }
 

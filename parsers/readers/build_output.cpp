@@ -32,7 +32,8 @@ FailureKind kind_of_target(Text target, Text command) {
     return FailureKind::Docs;
   if (name == "build.ninja" || name.ends_with("-configure"))
     return FailureKind::Configure;
-  if (name.starts_with("check") || contains_any(command, {"llvm-lit", "lit.py", "lit: "}))
+  if (name.starts_with("check") ||
+      contains_any(command, {"llvm-lit", "lit.py", "lit: ", ".py:", ".cfg:"}))
     return FailureKind::Test;
   if (command.starts_with(": && ") || contains_any(name, {".so.", ".__build__"}) ||
       ends_with_any(name, {".so", ".a", ".dylib", ".dll", ".exe", ".lib", "Tests"}) ||
@@ -149,7 +150,7 @@ BuildReading read_loose(Lines lines, const ParseOptions &options) {
   if (reading.failures.empty()) {
     reading.secondary = true;
     static const Pattern fatal(R"(^ninja: (?:error|fatal): |: \*\*\* No rule to make|error MSB\d|)"
-                               R"(^\S*lit(?:\.py)?: \S+ fatal: |)"
+                               R"(^(?:\S*lit(?:\.py)?: \S+|\S+\.(?:py|cfg):\d+:) fatal: |)"
                                R"(^\S*(?:clang|gcc|g\+\+|c\+\+|cc1|flang)\S*: (?:fatal )?error: )");
     if (const Line *key = recipe ? recipe : find_match(lines, clue::Trouble | clue::Recipe, fatal))
       reading.failures = {read_unexplained(lines, key, target, recipe ? Text() : key->text, 8)};

@@ -9,9 +9,11 @@ constexpr size_t excerpt_line_bytes = 300;
 
 /// Says that something failed, but not what.
 bool is_afterword(Text text) {
+  if (contains(text, "llvm-lit: ")) // A traceback's last line says more than lit's lead-in.
+    return !contains(text, " fatal: ") || contains(text, "Traceback");
   return contains_any(text, {"command failed with exit", "build stopped", "ailed with exit code",
-                             "error generated", ": *** [", "Failed Tests",
-                             "llvm-lit: ", "returned non-zero exit", "error MSB"}) ||
+                             "error generated", ": *** [", "Failed Tests", "returned non-zero exit",
+                             "error MSB"}) ||
          starts_with_any(text, {"-- ", "Failed:", "Failed ", "Expectedly Failed"});
 }
 } // namespace

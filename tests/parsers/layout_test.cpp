@@ -163,5 +163,14 @@ TEST(Layout, ReportEnvelopes) {
   EXPECT_EQ(report(mixed_log()), std::nullopt);
 }
 
+TEST(Layout, LitsReasonForNotStartingIsKept) {
+  const std::string reason = "/s/lit/tools.py:40: fatal: Did not find spoon in /b/bin";
+  EXPECT_EQ(only_failure(reason + "\n").kind, FailureKind::Test);
+  const Failure failure = only_failure("[1/2] Running tests\nllvm-lit: " + reason +
+                                       "\nFAILED: check-x\ncd /b && llvm-lit test\n");
+  EXPECT_EQ(failure.target, "check-x");
+  EXPECT_THAT(failure.summary, HasSubstr("Did not find spoon"));
+}
+
 } // namespace
 } // namespace culprit
