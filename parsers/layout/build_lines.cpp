@@ -52,4 +52,8 @@ std::optional<Text> parse_failed_recipe(Text text) {
   return last_part(before(rule, "]"), " ");
 }
 
+Text msbuild_project(Text text) {
+  return consume_suffix(text, ".vcxproj]") ? base_name(last_part(text, "[")) : Text();
+}
+
 } // namespace culprit::parsing

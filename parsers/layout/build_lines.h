@@ -24,4 +24,7 @@ std::optional<Text> parse_failed_edge(Text text);
 /// target.
 std::optional<Text> parse_failed_recipe(Text text);
 
+/// The project in the "[C:\b\llc.vcxproj]" that ends MSBuild's messages, or nothing.
+Text msbuild_project(Text text);
+
 } // namespace culprit::parsing

@@ -13,6 +13,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 namespace culprit::parsing {
 namespace {
 
@@ -49,6 +51,24 @@ bool is_wrapper(Text target, Text command) {
          contains_any(command, {" --build ", "llvm-lit", "lit.py"});
 }
 
+/// MSBuild mixes the messages of several links, and ends each with its project.
+std::vector<Failure> read_links(Lines lines) {
+  std::map<Text, std::vector<Line>> projects;
+  for (const Line &line : lines)
+    if (const Text project = msbuild_project(line.text); line.has(clue::Link) && !project.empty())
+      projects[project].push_back(line);
+  std::vector<Failure> links;
+  for (const auto &[project, own] : projects)
+    if (auto link = read_linker(own)) {
+      link->target = project;
+      links.push_back(std::move(*link));
+    }
+  std::ranges::sort(links, {}, &Failure::log_line);
+  if (auto link = links.empty() ? read_linker(lines) : std::nullopt)
+    links.push_back(std::move(*link));
+  return links;
+}
+
 /// The failures that the lines themselves explain, by precedence.
 std::vector<Failure> read_causes(Lines lines, const ParseOptions &options, bool known_failed) {
   const auto alone = [](std::optional<Failure> failure) {
@@ -67,8 +87,9 @@ std::vector<Failure> read_causes(Lines lines, const ParseOptions &options, bool 
     return download ? alone(std::move(download)) : failures;
   }
   failures = read_diagnostics(lines, clue::Error);
-  if (auto link = read_linker(lines); link && (failures.empty() || !link->cause.empty()))
-    failures.push_back(std::move(*link));
+  for (Failure &link : read_links(lines))
+    if (failures.empty() || !link.cause.empty())
+      failures.push_back(std::move(link));
   if (failures.empty())
     failures = read_sphinx(lines, known_failed);
   if (!failures.empty())
@@ -106,7 +127,8 @@ void blame_tablegen(Failure &failure, const Line *tool_line) {
 
 void attribute(std::vector<Failure> &failures, Text target, Text command) {
   for (Failure &failure : failures) {
-    failure.target = target;
+    if (failure.target.empty())
+      failure.target = target;
     failure.command = command;
     sign(failure);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <unordered_set>
 
 namespace culprit::parsing {
 namespace {
@@ -77,9 +78,10 @@ std::string compiler_cause(Text message) {
 std::vector<Failure> read_diagnostics(Lines lines, Clues wanted) {
   std::vector<Failure> failures;
   std::map<Text, std::pair<size_t, int>> files; // The file's failure, and its count of errors.
+  std::unordered_set<Text> seen; // MSBuild repeats every error in its closing summary.
   for (const Line &line : lines) {
     const auto diagnostic = line.has(wanted) ? parse_diagnostic(line.text) : std::nullopt;
-    if (!diagnostic || contains(line.text, "error MSB"))
+    if (!diagnostic || contains(line.text, "error MSB") || !seen.insert(line.text).second)
       continue;
     if (const auto known = files.find(diagnostic->at.file); known != files.end()) {
       ++known->second.second;

@@ -30,7 +30,7 @@ std::string symbol_name(Text symbol) {
 Text symbol_on(Lines lines, const Line &line) {
   static const Pattern quoted(
       R"re((?:undefined reference to(?: symbol)?|multiple definition of|duplicate symbol) (?:[`'"]|\xE2\x80\x98)(.+?)(?:'|"|\xE2\x80\x99|$))re"
-      R"re(|^"(.+)", referenced from:|unresolved external symbol (?:"(.+?)"|(\S+)))re"
+      R"re(|^"(.+)", referenced from:|(?:unresolved external symbol|error LNK2005:) (?:"(.+?)"|(\S+)))re"
       R"re(|(?:error|ERROR): (?:[Uu]ndefined|duplicate) (?:\w+ )?symbol: \.?(.+))re");
   if (const auto found = line.has(clue::Link) ? quoted.search(line.text) : std::nullopt)
     for (const Text symbol : std::span(*found).subspan(1))
@@ -101,8 +101,9 @@ std::optional<Failure> read_linker(Lines lines) {
       failure.cause.clear();
     return failure;
   }
-  const Text fault =
-      contains_any(key->text, {"duplicate", "multiple definition"}) ? "duplicate" : "undefined";
+  const Text fault = contains_any(key->text, {"duplicate", "multiple definition", "LNK2005"})
+                         ? "duplicate"
+                         : "undefined";
   failure.summary = fmt::format("{} symbol {}", fault, cite(symbols.front()));
   if (symbols.size() > 1)
     failure.summary += fmt::format(" (and {} more)", symbols.size() - 1);

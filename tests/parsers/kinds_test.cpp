@@ -146,7 +146,7 @@ TEST(Kinds, BuildTools) {
        "3>C:\\s\\A.cpp(12,5): error C2065: 'x': undeclared identifier [C:\\b\\A.vcxproj]\n"
        "Build FAILED.\n  C:\\s\\A.cpp(12,5): error C2065: 'x': undeclared identifier "
        "[C:\\b\\A.vcxproj]\n",
-       Compile, "A.cpp: 'x': undeclared identifier (and 1 more)", "C:\\s\\A.cpp", 12},
+       Compile, "A.cpp: 'x': undeclared identifier", "C:\\s\\A.cpp", 12},
       {"MSVC's warning as an error",
        failed_edge("a.obj", "A.cpp(3): error C2220: the following warning is treated as an error\n"
                             "A.cpp(3): warning C4101: 'n': unreferenced local variable"),

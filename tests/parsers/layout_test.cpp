@@ -172,5 +172,21 @@ TEST(Layout, LitsReasonForNotStartingIsKept) {
   EXPECT_THAT(failure.summary, HasSubstr("Did not find spoon"));
 }
 
+TEST(Layout, MSBuildGivesOneLinkForEachProjectAndRepeatsCountOnce) {
+  const std::string errors =
+      "C:\\s\\a.cpp(2,1): error C2059: syntax error [C:\\b\\pot.vcxproj]\n"
+      "b.obj : error LNK2019: unresolved external symbol stir [C:\\b\\pan.vcxproj]\n"
+      "c.obj : error LNK2005: boil already defined in d.obj [C:\\b\\lid.vcxproj]\n";
+  const ParsedLog log = parse_log(errors + "\nBuild FAILED.\n\n" + errors);
+  ASSERT_EQ(log.failures.size(), 3);
+  EXPECT_EQ(log.failures[0].summary, "a.cpp: syntax error");
+  EXPECT_EQ(log.failures[1].target, "pan");
+  EXPECT_EQ(log.failures[1].summary, "undefined symbol `stir`");
+  EXPECT_EQ(log.failures[2].target, "lid");
+  EXPECT_EQ(
+      log.failures[2].signature,
+      only_failure(failed_edge("bin/lid", "ld.lld: error: duplicate symbol: boil")).signature);
+}
+
 } // namespace
 } // namespace culprit
