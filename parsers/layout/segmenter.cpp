@@ -118,7 +118,8 @@ bool Segmenter::read_lit(const Current &line) {
     break;
   case LitRole::Frame:
   case LitRole::Summary:
-    if (owner_ == Owner::Edge && line.text.starts_with('*'))
+    if (line.text.starts_with('*') && (owner_ == Owner::Edge || (preceding_ == Context::UnderMake &&
+                                                                 (output_.clues() & clue::Crash))))
       return false; // Clang frames its crash notes with the same stars.
     flush();
     preceding_ = lit_.in_run() ? Context::Succeeded : Context::Unknown;

@@ -188,5 +188,13 @@ TEST(Layout, MSBuildGivesOneLinkForEachProjectAndRepeatsCountOnce) {
       only_failure(failed_edge("bin/lid", "ld.lld: error: duplicate symbol: boil")).signature);
 }
 
+TEST(Layout, ACompilersCrashIsSignedAlikeUnderMakeAndNinja) {
+  const std::string crash = "Stack dump:\n" + stars + "\n\nPLEASE ATTACH these files\n\n" + stars;
+  const Failure failure = only_failure("[ 5%] Building CXX object a.cpp.o\n" + crash +
+                                       "\nmake[2]: *** [build.make:76: a.cpp.o] Error 1\n");
+  EXPECT_EQ(failure.target, "a.cpp.o");
+  EXPECT_EQ(failure.signature, only_failure(failed_edge("a.cpp.o", crash)).signature);
+}
+
 } // namespace
 } // namespace culprit
