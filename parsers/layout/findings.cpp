@@ -128,6 +128,14 @@ std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
   // Only a paste can have lost the "FAILED:" line that would have marked such text.
   if (doubtful_between_ && (options_.step_failed || exit_code_))
     doubtful_.clear();
+  if (exit_code_ == 0 && state.completed && !state.failed) {
+    // A script may try a build, let it fail and start afresh. lit's verdicts stand regardless.
+    std::vector<Failure> failures = list_.take();
+    std::erase_if(failures, [](const Failure &failure) {
+      return failure.test.empty() && failure.exit_code == 0 && failure.kind != FailureKind::Infra;
+    });
+    return failures;
+  }
   if (list_.empty() && (state.failed || !state.completed))
     add(std::move(under_make_));
   if (list_.empty()) {

@@ -184,7 +184,7 @@ bool Segmenter::read_build_tool(const Current &line) {
                                    "samu: subcommand failed"}))
     return false;
   flush(Context::Failed);
-  state_.failed = true;
+  last_command_failed_ = true;
   if (!tail_final_ && tail_.empty())
     tail_.add(line.raw, line.body);
   state_.step.activity = state_.step.activity.value_or(FailureKind::Compile);

@@ -196,5 +196,13 @@ TEST(Layout, ACompilersCrashIsSignedAlikeUnderMakeAndNinja) {
   EXPECT_EQ(failure.signature, only_failure(failed_edge("a.cpp.o", crash)).signature);
 }
 
+TEST(Layout, ABuildThatAScriptLetFailDoesNotCount) {
+  const std::string tried = failed_edge("a.o", "a.c:1:1: error: stale header");
+  const std::string end = "[9/9] Linking b\nprogram finished with exit code 0\n";
+  EXPECT_THAT(parse_log(tried + end).failures, IsEmpty());
+  EXPECT_EQ(only_failure(tried + "@@@STEP_FAILURE@@@\n" + end).file, "a.c");
+  EXPECT_EQ(only_failure(tried + end, {.step_failed = true}).file, "a.c");
+}
+
 } // namespace
 } // namespace culprit
