@@ -17,7 +17,10 @@ Segmenter::Segmenter(const ParseOptions &options)
       tail_(options.limits.output_bytes), state_{.failed = options.step_failed} {}
 
 bool Segmenter::read(const RawLine &raw) {
-  const Text body = strip_margin(raw.text);
+  const Text unquoted = strip_margin(raw.text);
+  if ((owner_ == Owner::Nobody || owner_ == Owner::IgnoredTest) && !lit_.in_output())
+    label_.learn(unquoted);
+  const Text body = label_.strip(unquoted);
   const Current line{raw, body, trim(body)};
   if (!read_header(line.text) && !read_buildbot(line) && !read_lit(line) && !read_build_tool(line))
     read_loose(line);

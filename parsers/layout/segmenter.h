@@ -5,6 +5,7 @@
 // PASS lines, which are most of a log, are recognised by their first bytes and never stored.
 #pragma once
 #include "parsers/layout/findings.h"
+#include "parsers/layout/job_label.h"
 #include "parsers/layout/lit_tracker.h"
 #include "parsers/layout/report_reader.h"
 #include "parsers/layout/worker_header.h"
@@ -46,6 +47,7 @@ private:
   void note_flaky(Text test);
 
   const ParseOptions &options_;
+  JobLabel label_;
   WorkerHeader header_;
   ReportReader report_;
   LitTracker lit_;

@@ -52,6 +52,18 @@ bool consume_node(Text &line) {
   return true;
 }
 
+/// Docker's "#12 3.456 ", a step and its time.
+bool consume_docker_step(Text &line) {
+  Text rest = line;
+  for (const Text lead : {"#", " ", "."})
+    if (!consume(rest, lead) || consume_while(rest, is_digit).empty())
+      return false;
+  if (!consume(rest, " ") && !rest.empty())
+    return false;
+  line = rest;
+  return true;
+}
+
 /// `gh run view --log` puts the job and the step, each ended by a tab, before the timestamp.
 void consume_job(Text &line) {
   const size_t tab = line.substr(0, 100).find('\t');
@@ -70,8 +82,8 @@ Text strip_margin(Text line) {
   // The two labels are those of GitHub Actions and MacPorts.
   while (!line.empty() && !is_letter(line.front()) &&
          (consume_quote(line) || consume_timestamp(line) || consume_node(line) ||
-          consume(line, "##[error]") || consume(line, ":info:build ") ||
-          consume(line, byte_order_mark))) {
+          consume_docker_step(line) || consume(line, "##[error]") ||
+          consume(line, ":info:build ") || consume(line, byte_order_mark))) {
   }
   return line;
 }

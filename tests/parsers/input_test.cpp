@@ -48,6 +48,9 @@ std::vector<std::pair<const char *, std::string>> forms_of(const std::string &lo
       {"GitHub Actions", with_margin(log, "2026-08-27T04:31:09.4100217Z ")},
       {"GitHub's CLI", with_margin(log, "Linux build\tRun tests\t2026-08-27T04:31:09.41Z ")},
       {"MacPorts", with_margin(log, ":info:build ")},
+      {"Docker", with_margin(log, "#12 3.456 ")},
+      {"Nix", with_margin(log, "llvm-22.1> ")},
+      {"a superbuild", with_margin(log, "04:31:09 [stage-2] ")},
       {"quoted Jenkins", with_margin(log, "> [04:31:09] ")},
   };
 }

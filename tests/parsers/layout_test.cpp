@@ -160,6 +160,7 @@ TEST(Layout, ReportEnvelopes) {
             (Report{"b-1", "w-2", "ninja check 1", "https://lab.example.org/1"}));
   EXPECT_EQ(report("Subject: Re: [clang] [llvm] [clang] Fix it (PR #12)\n"),
             (Report{.pr = 12, .title = "[clang] Fix it"}));
+  EXPECT_EQ(report("[llvm] [2/3] Fix it (PR #12)\n"), (Report{.pr = 12, .title = "[2/3] Fix it"}));
   EXPECT_EQ(report(mixed_log()), std::nullopt);
 }
 
