@@ -77,6 +77,16 @@ describe("a real Buildbot", () => {
     assert.ok(!relay.requests.some(({ url }) => /steps|logs/.test(url)));
   });
 
+  it("is read no further back than backfill_days", async () => {
+    const first = (await daemon.get("builds/tolerant/1")).finished_at;
+    await until("the next second", () => Date.now() / 1000 > first + 1);
+    const file = join(writeFiles(newFolder(), { "c.toml": "backfill_days = 0" }), "c.toml");
+    const fresh = await serve(["--config", file, "--buildbot", buildbot.url]);
+    await until("a poll", async () => (await fresh.get("status")).buildbot.last_poll);
+    assert.equal((await fresh.get("status")).builds, 0);
+    await fresh.stop();
+  });
+
   it("has the breaking commit of a batch named through REST, the page and the comment", async () => {
     bystander(2);
     repo.commit("Document laneBudget (#3)", { "llvm/docs/Frame.md": "laneBudget: 0\n" });
