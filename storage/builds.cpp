@@ -119,7 +119,7 @@ std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::strin
                              .value<Position>()
                              .value_or(no_start);
   return db
-      .query("SELECT b.id, b.number, b.worker, b.outside, b.position, b.finished_at, b.result,"
+      .query("SELECT b.id, b.worker, b.outside, b.position, b.finished_at, b.result,"
              " b.silent, s.id IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE build = b.id),"
              " s.result, s.id, s.log_bytes > 0, b.remote_id IS NOT NULL AND NOT EXISTS"
              "  (SELECT 1 FROM log_requests r WHERE r.build = b.id AND r.step = ?2"
@@ -131,7 +131,7 @@ std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::strin
              builder, step, start, awaited_attempts)
       .all([](Rows &row) {
         StepRun run;
-        row.into(run.build, run.number, run.worker, run.outside, run.position, run.finished_at,
+        row.into(run.build, run.worker, run.outside, run.position, run.finished_at,
                  run.build_result, run.silent, run.steps_known, run.result, run.step, run.has_log,
                  run.fetchable, run.truncated, run.finished_lit_runs, run.other_trouble);
         return run;

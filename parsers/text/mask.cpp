@@ -2,8 +2,6 @@
 
 #include "parsers/text/decode.h"
 
-#include <vector>
-
 namespace culprit::parsing {
 namespace {
 constexpr size_t masked_bytes = 300;
@@ -81,7 +79,7 @@ std::string mask(Text text) {
   return shorten(out, masked_bytes);
 }
 
-std::string portable_path(Text path) {
+std::vector<Text> path_parts(Text path) {
   std::vector<Text> parts;
   while (!path.empty()) {
     const Text part = consume_while(path, [](char c) { return c != '/' && c != '\\'; });
@@ -91,6 +89,11 @@ std::string portable_path(Text path) {
     else if (!is_any(part, {"", ".", ".."}))
       parts.push_back(part);
   }
+  return parts;
+}
+
+std::string portable_path(Text path) {
+  const std::vector<Text> parts = path_parts(path);
   if (parts.empty())
     return {};
   // From the end, so that the folders above the checkout never matter.

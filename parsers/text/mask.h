@@ -3,6 +3,7 @@
 #include "parsers/text/strings.h"
 
 #include <string>
+#include <vector>
 
 namespace culprit::parsing {
 
@@ -14,6 +15,9 @@ void replace_all(std::string &text, Text from, Text to);
 
 /// `text` with each run of blanks made one space.
 std::string squeeze(Text text);
+
+/// The components of a path with either kind of slash, "." and ".." resolved.
+std::vector<Text> path_parts(Text path);
 
 /// The part of `path` that every checkout shares: from its LLVM subproject on where it has one,
 /// else the file name.

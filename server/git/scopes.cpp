@@ -64,8 +64,7 @@ bool ends_in_initializer(std::string_view head) {
 }
 
 bool may_hold_declarations(std::string_view head) {
-  return std::ranges::any_of(std::array{"namespace", "class", "struct", "union", "enum", "extern"},
-                             [&](const char *keyword) { return has(head, keyword); });
+  return parsing::contains_any(head, {"namespace", "class", "struct", "union", "enum", "extern"});
 }
 
 class Scanner {

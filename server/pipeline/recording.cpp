@@ -14,6 +14,7 @@
 #include <spdlog/spdlog.h>
 
 #include <set>
+#include <span>
 
 namespace culprit {
 namespace {
@@ -97,9 +98,9 @@ void refresh_incident(Db &db, Id id, const Layout &layout) {
     summarize(incident, findings, lab_time(db));
     incident.verdict = load_verdict(db, lead.id);
     constexpr size_t most_linked = 20; // Each recurrence of a flake has a range of its own.
-    for (size_t i = findings.size() - std::min(findings.size(), most_linked); i < findings.size();
-         ++i)
-      merge_links(incident.verdict.links, load_verdict(db, findings[i].id).links);
+    for (const Finding &finding : std::span(findings).last(std::min(findings.size(), most_linked)))
+      if (&finding != &lead)
+        merge_links(incident.verdict.links, load_verdict(db, finding.id).links);
     if (std::optional<StoredFailure> stored = load_failure(db, lead.first_failure))
       incident.failure = std::move(stored->failure);
     const auto reverted = std::ranges::find(findings, IncidentState::Reverted, &Finding::state);

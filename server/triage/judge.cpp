@@ -145,7 +145,7 @@ Judgement judge(const Case &facts, const Layout &layout) {
     judgement.verdict.suspects.push_back(describe(ranked[i], ranked[i].evidence.weight / total));
   if (blamed && leader->revert)
     judgement.revert = *leader->revert;
-  judgement.relanded = blamed && leader->reland && leader->reland->position <= facts.last_fail;
+  judgement.relanded = blamed && leader->relanded;
   return judgement;
 }
 

@@ -1,11 +1,14 @@
 #include "server/triage/paths.h"
 
-#include "storage/records/text.h"
+#include "parsers/text/mask.h"
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 namespace culprit {
 namespace {
+
+using parsing::ends_with_any;
 
 bool is_under(std::string_view path, std::initializer_list<std::string_view> folders) {
   for (size_t end = path.find('/'); end != std::string_view::npos; end = path.find('/')) {
@@ -14,10 +17,6 @@ bool is_under(std::string_view path, std::initializer_list<std::string_view> fol
     path.remove_prefix(end + 1);
   }
   return false;
-}
-
-bool ends_with_any(std::string_view path, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings, [&](std::string_view end) { return path.ends_with(end); });
 }
 
 } // namespace
@@ -30,19 +29,7 @@ bool matches_any(const std::vector<std::string> &globs, const std::string &text)
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::string normalize_path(std::string_view path) {
-  std::string slashed(path);
-  std::ranges::replace(slashed, '\\', '/');
-  std::vector<std::string_view> parts;
-  for (const std::string_view part : split(slashed, "/")) {
-    if (part == ".." && !parts.empty())
-      parts.pop_back();
-    else if (!part.empty() && part != "." && part != "..")
-      parts.push_back(part);
-  }
-  std::string normal;
-  for (const std::string_view part : parts)
-    normal.append(normal.empty() ? "" : "/").append(part);
-  return normal;
+  return fmt::to_string(fmt::join(parsing::path_parts(path), "/"));
 }
 
 bool ends_with_path(std::string_view path, std::string_view end) {
@@ -69,8 +56,7 @@ bool is_documentation(std::string_view path) {
   const std::string_view name = base_name(path);
   return (is_under(path, {"docs", "doc", "www"}) && !is_under(path, {"src", "lib"})) ||
          ends_with_any(name, {".md", ".rst"}) ||
-         std::ranges::any_of(std::array{"README", "LICENSE", "CREDITS"},
-                             [&](const char *start) { return name.starts_with(start); });
+         parsing::starts_with_any(name, {"README", "LICENSE", "CREDITS"});
 }
 
 } // namespace culprit

@@ -32,16 +32,16 @@ void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
     const auto [revert, reland] = find_fate(commit, facts.undoings);
     if (!revert || spent.contains(commit.position))
       continue;
+    const bool relanded = reland && reland->position <= facts.last_fail;
     Evidence &evidence = suspect.evidence;
     if (revert->position <= first_fail) {
       spent.insert(revert->position);
       clear(evidence, "It was already reverted by " + cite(*revert) + ".");
       clear(range[revert->position - start].evidence,
             "It only reverts " + cite(commit) + ", which is in the same range.");
-    } else if (revert->position > facts.last_fail || recovered_with(facts, *revert) ||
-               (reland && reland->position <= facts.last_fail)) {
+    } else if (revert->position > facts.last_fail || recovered_with(facts, *revert) || relanded) {
       suspect.revert = revert;
-      suspect.reland = reland;
+      suspect.relanded = relanded;
     } else {
       evidence.weight *= outlived_revert;
       evidence.against = true;

@@ -8,8 +8,8 @@ namespace culprit {
 struct Weighed {
   const Candidate *candidate = nullptr;
   Evidence evidence;
-  /// A revert after the first failure that does not clear the commit, and the reland after that.
-  const Commit *revert = nullptr, *reland = nullptr;
+  const Commit *revert = nullptr; ///< Came after the first failure, and does not clear the commit.
+  bool relanded = false;          ///< That was undone again by the last failure.
 };
 
 /// Heaviest first. The result points into `facts`.

@@ -82,7 +82,6 @@ struct StoredFailure {
 /// One build, seen through one of its steps.
 struct StepRun {
   Id build = 0;
-  std::int64_t number = 0;
   std::string worker, outside;
   Position position = 0;
   Time finished_at = 0;

@@ -1,15 +1,16 @@
 // text.h - Small text operations that logs, diffs and sentences share.
 #pragma once
+#include "parsers/text/strings.h"
 #include "storage/records/basics.h"
 
 namespace culprit {
 
+/// parsing::is_word() as a table, since whole source files pass through it.
 inline bool is_name_char(char c) {
   static constexpr std::array<bool, 256> table = [] {
     std::array<bool, 256> is{};
     for (int i = 0; i < 128; ++i)
-      is[i] =
-          (i >= 'a' && i <= 'z') || (i >= 'A' && i <= 'Z') || (i >= '0' && i <= '9') || i == '_';
+      is[i] = parsing::is_word(static_cast<char>(i));
     return is;
   }();
   return table[static_cast<unsigned char>(c)];
@@ -29,7 +30,7 @@ template <class Visit> void for_each_name(std::string_view text, Visit visit) {
 }
 
 inline bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return parsing::contains(text, part);
 }
 
 std::string_view trim(std::string_view text);
