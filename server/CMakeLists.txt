@@ -10,6 +10,7 @@ culprit_library(demo demo culprit_git culprit_storage)
 culprit_library(cli cli culprit_http culprit_demo LibArchive::LibArchive)
 
 culprit_embed(culprit_config defaults_toml ${CMAKE_CURRENT_SOURCE_DIR}/config/defaults.toml)
+culprit_embed(culprit_config layout_toml ${CMAKE_CURRENT_SOURCE_DIR}/config/layout.toml)
 include(${PROJECT_SOURCE_DIR}/cmake/Dashboard.cmake)
 
 add_executable(culprit main.cpp)

@@ -1,5 +1,6 @@
 // comments.h - Queries on recorded comments. A commit has at most one.
 #pragma once
+#include "storage/records/comment.h"
 #include "storage/records/incident.h"
 #include "storage/sqlite.h"
 

@@ -14,7 +14,7 @@ Commit read_commit(Rows &row) {
   Commit commit;
   row.into(commit.position, commit.sha, commit.title, commit.author, commit.time, commit.pr);
   if (const auto undo = row.take<std::optional<std::string>>())
-    commit.undo = decode<Undo>(*undo);
+    commit.undo = decode_undo(*undo);
   return commit;
 }
 
@@ -23,7 +23,7 @@ Commit read_commit(Rows &row) {
 void insert_commit(Db &db, const Commit &commit) {
   db.run("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?)", commit.position, commit.sha,
          commit.title, commit.author, commit.time, commit.pr,
-         commit.undo ? std::optional(encode(*commit.undo)) : std::nullopt);
+         commit.undo ? std::optional(encode_undo(*commit.undo)) : std::nullopt);
 }
 
 void delete_commits_from(Db &db, Position position) {

@@ -3,141 +3,13 @@
 #include <fmt/core.h>
 
 namespace culprit {
+
+std::string_view triage_sql();
+std::string_view publishing_sql();
+
 namespace {
 
 constexpr std::int64_t application_id = 0x43554C50; // "CULP"
-
-constexpr std::string_view format_1 = R"sql(
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;
-
--- Facts ------------------------------------------------------------------------------------------
-
-CREATE TABLE builders (
-  name TEXT PRIMARY KEY, tags TEXT NOT NULL,
-  builds INTEGER NOT NULL, failed_builds INTEGER NOT NULL
-) STRICT, WITHOUT ROWID;
-
-CREATE TABLE builds (
-  id INTEGER PRIMARY KEY, builder TEXT NOT NULL, number INTEGER NOT NULL, worker TEXT NOT NULL,
-  branch TEXT NOT NULL, revision TEXT NOT NULL, checkouts TEXT NOT NULL, result TEXT NOT NULL,
-  started_at INTEGER, finished_at INTEGER NOT NULL, remote_id INTEGER, silent INTEGER NOT NULL,
-  placement TEXT NOT NULL, position INTEGER, sha TEXT NOT NULL, outside TEXT NOT NULL,
-  url TEXT NOT NULL, tags TEXT NOT NULL, properties TEXT NOT NULL,
-  UNIQUE (builder, number)
-) STRICT;
-CREATE INDEX builds_by_position ON builds (builder, position, finished_at);
-CREATE INDEX builds_waiting ON builds (id) WHERE placement = 'waiting';
-
-CREATE TABLE steps (
-  id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
-  ordinal INTEGER NOT NULL, name TEXT NOT NULL, result TEXT NOT NULL, log_bytes INTEGER NOT NULL,
-  truncated INTEGER NOT NULL, parsed INTEGER NOT NULL DEFAULT 0,
-  finished_lit_runs INTEGER NOT NULL DEFAULT 0, other_trouble INTEGER NOT NULL DEFAULT 0,
-  sections TEXT NOT NULL DEFAULT '[]',
-  UNIQUE (build, name)
-) STRICT;
-
-CREATE TABLE log_frames (
-  step INTEGER NOT NULL REFERENCES steps, start INTEGER NOT NULL, size INTEGER NOT NULL,
-  data BLOB NOT NULL,
-  UNIQUE (step, start)
-) STRICT;
-
--- Ids and redirects are facts; the other columns are derived from the findings.
-CREATE TABLE incidents (
-  id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, merged_into INTEGER REFERENCES incidents,
-  state TEXT NOT NULL DEFAULT 'open', cause TEXT NOT NULL DEFAULT 'unknown',
-  findings INTEGER NOT NULL DEFAULT 0, first_seen INTEGER NOT NULL DEFAULT 0,
-  last_seen INTEGER NOT NULL DEFAULT 0, audible INTEGER NOT NULL DEFAULT 0,
-  revert TEXT NOT NULL DEFAULT '', builders TEXT NOT NULL DEFAULT '[]',
-  verdict TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT ''
-) STRICT;
-CREATE INDEX incidents_by_state ON incidents (state, last_seen);
-CREATE INDEX incidents_merged ON incidents (merged_into) WHERE merged_into IS NOT NULL;
-
-CREATE TABLE comments (
-  id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, pr INTEGER,
-  incident INTEGER NOT NULL REFERENCES incidents, state TEXT NOT NULL, body TEXT NOT NULL,
-  created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, url TEXT NOT NULL
-) STRICT;
-
--- Derived from git -------------------------------------------------------------------------------
-
-CREATE TABLE commits (
-  position INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, title TEXT NOT NULL,
-  author TEXT NOT NULL, time INTEGER NOT NULL, pr INTEGER, undo TEXT
-) STRICT;
-CREATE INDEX commits_by_pr ON commits (pr) WHERE pr IS NOT NULL;
-CREATE INDEX commits_undoing ON commits (position) WHERE undo IS NOT NULL;
-
-CREATE TABLE area_touches (
-  position INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
-  area TEXT NOT NULL, path TEXT NOT NULL, function TEXT NOT NULL,
-  PRIMARY KEY (position, area, path, function)
-) STRICT, WITHOUT ROWID;
-
--- Derived from logs and git ----------------------------------------------------------------------
-
-CREATE TABLE findings (
-  id INTEGER PRIMARY KEY AUTOINCREMENT, incident INTEGER NOT NULL REFERENCES incidents,
-  track TEXT NOT NULL, key TEXT NOT NULL, state TEXT NOT NULL, cause TEXT NOT NULL,
-  confidence REAL NOT NULL, proven_commit TEXT NOT NULL, revert TEXT NOT NULL,
-  last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, next_pass INTEGER NOT NULL,
-  first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
-  first_build INTEGER NOT NULL, first_failure INTEGER NOT NULL, audible INTEGER NOT NULL,
-  verdict TEXT NOT NULL
-) STRICT;
-CREATE INDEX findings_by_track ON findings (track, first_fail);
-CREATE INDEX findings_by_incident ON findings (incident);
-CREATE INDEX findings_by_end ON findings (next_pass);
-CREATE INDEX findings_proven ON findings (first_build) WHERE proven_commit <> '';
-
--- `position` repeats the build's, so that a stretch of one track is a range of one index.
-CREATE TABLE failures (
-  id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
-  step INTEGER NOT NULL REFERENCES steps, position INTEGER, track TEXT NOT NULL,
-  test TEXT NOT NULL, symptom TEXT NOT NULL, signature_version INTEGER NOT NULL,
-  finding INTEGER REFERENCES findings ON DELETE SET NULL
-) STRICT;
-CREATE INDEX failures_by_build ON failures (build);
-CREATE INDEX failures_by_track ON failures (track, position);
-CREATE INDEX failures_by_test ON failures (test, position);
-CREATE INDEX failures_by_finding ON failures (finding, build);
-
--- Apart from `failures`, whose rows are rewritten whenever a finding changes.
-CREATE TABLE failure_texts (
-  failure INTEGER PRIMARY KEY REFERENCES failures ON DELETE CASCADE, json TEXT NOT NULL
-) STRICT;
-
-CREATE TABLE incident_builders (
-  builder TEXT NOT NULL, incident INTEGER NOT NULL REFERENCES incidents,
-  PRIMARY KEY (incident, builder)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX incidents_by_builder ON incident_builders (builder, incident);
-
-CREATE TABLE incident_areas (
-  area TEXT NOT NULL, incident INTEGER NOT NULL REFERENCES incidents,
-  PRIMARY KEY (incident, area)
-) STRICT, WITHOUT ROWID;
-
--- Work that is still to do -----------------------------------------------------------------------
-
-CREATE TABLE build_queue (build INTEGER PRIMARY KEY REFERENCES builds, error TEXT) STRICT;
-
-CREATE TABLE track_queue (
-  track TEXT PRIMARY KEY, since INTEGER NOT NULL, blocked INTEGER NOT NULL DEFAULT 0, error TEXT
-) STRICT, WITHOUT ROWID;
-
-CREATE TABLE comment_queue (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
-
--- Logs to ask the Buildbot for. `next_try` is wall-clock time, and NULL once that is over.
-CREATE TABLE log_requests (
-  build INTEGER NOT NULL REFERENCES builds, step TEXT NOT NULL,
-  attempts INTEGER NOT NULL DEFAULT 0, next_try INTEGER DEFAULT 0,
-  PRIMARY KEY (build, step)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX log_requests_due ON log_requests (next_try) WHERE next_try IS NOT NULL;
-)sql";
 
 std::int64_t number(Db &db, const std::string &sql) {
   return db.query(sql).value<std::int64_t>().value_or(0);
@@ -146,7 +18,8 @@ std::int64_t number(Db &db, const std::string &sql) {
 } // namespace
 
 std::span<const std::string_view> migrations() {
-  static constexpr std::array all = {format_1};
+  static const std::string format_1 = std::string(triage_sql()).append(publishing_sql());
+  static const std::array<std::string_view, 1> all = {format_1};
   return all;
 }
 

@@ -31,7 +31,7 @@ void run_serve(const Config &config) {
   PipelineOptions options{.repo = config.repo,
                           .layout = config.layout,
                           .parse = config.parse,
-                          .dashboard_url = optional_url(config.public_url, "public_url"),
+                          .comments = {optional_url(config.public_url, "public_url")},
                           .polled = !buildbot.empty()};
   const std::string branch = config.repo.empty() ? "" : Repository(config.repo).branch();
   HttpServer server(config.listen);

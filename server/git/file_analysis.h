@@ -1,5 +1,6 @@
 // file_analysis.h - What a file's changed lines mean: their functions and the names on them.
 #pragma once
+#include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
 namespace culprit {

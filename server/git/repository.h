@@ -3,6 +3,7 @@
 // A clone may be shallow or blobless, so a missing parent, tree or blob is an ordinary result.
 // One Repository belongs to one thread at a time.
 #pragma once
+#include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
 #include <functional>

@@ -4,6 +4,7 @@
 // subtrees whose ids are equal makes the cost follow the change instead.
 #pragma once
 #include "server/git/handles.h"
+#include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
 namespace culprit {

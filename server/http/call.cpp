@@ -51,6 +51,13 @@ const Area &find_area(const Call &call, const std::string &name) {
   return *area;
 }
 
+Repository open_repository(const Call &call, int status_without) {
+  const std::string &path = call.service.pipeline.options().repo;
+  if (path.empty())
+    throw HttpError(status_without, "the daemon has no repository; start it with --repo");
+  return Repository(path);
+}
+
 Response json_response(const Json &body, int status) {
   return {status, "application/json", dump(body) + "\n"};
 }

@@ -32,6 +32,8 @@ struct Call {
   nlohmann::json json_body() const;
 };
 
+/// Throws HttpError, with the given status, if the daemon has none.
+Repository open_repository(const Call &call, int status_without);
 /// Throws HttpError if there is none of that name.
 const Area &find_area(const Call &call, const std::string &name);
 

@@ -1,14 +1,12 @@
-// The routes that read the repository: commits, pull requests, areas and one-shot triage.
-#include "server/http/fields.h"
+// The routes that read the repository: commits, pull requests and areas.
 #include "server/http/routes.h"
-#include "server/pipeline/one_shot.h"
+#include "server/pipeline/candidates.h"
 #include "server/pipeline/views.h"
 #include "server/triage/areas.h"
 #include "server/triage/paths.h"
 #include "server/triage/reverts.h"
 #include "storage/commits.h"
 #include "storage/incidents.h"
-#include "storage/logs.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 #include "storage/records/text.h"
@@ -26,13 +24,6 @@ void to_json(Json &out, const Area &area) {
 }
 
 namespace {
-
-Repository open_repository(const Call &call, int status_without) {
-  const std::string &path = call.service.pipeline.options().repo;
-  if (path.empty())
-    throw HttpError(status_without, "the daemon has no repository; start it with --repo");
-  return Repository(path);
-}
 
 Json commit_json(Db &db, const Call &call, const Repository &repository, const Commit &commit) {
   constexpr std::ptrdiff_t most_files = 300;
@@ -78,24 +69,6 @@ Json area_pulls(Db &db, const std::string &area) {
   return pulls;
 }
 
-/// Git's richer spellings, such as ":/text", can search all of history, and anyone may call this.
-std::string read_revision(const Fields &fields, const char *name) {
-  const std::string_view revision = trim(fields.required_text(name, 200));
-  if (!std::ranges::all_of(revision,
-                           [](char c) { return is_name_char(c) || has("./-^~", {&c, 1}); }))
-    fields.reject(name, "a hash or a branch name, perhaps followed by ^ or ~N");
-  return std::string(revision);
-}
-
-RangeRequest read_range(const Fields &fields) {
-  const auto given = [&](const char *name) { return !fields.text(name, 200).empty(); };
-  if (given("commit") == (given("good") || given("bad")))
-    throw HttpError(400, "give either 'commit', or 'good' and 'bad'");
-  if (given("commit"))
-    return {std::nullopt, read_revision(fields, "commit")};
-  return {read_revision(fields, "good"), read_revision(fields, "bad")};
-}
-
 } // namespace
 
 Response get_commit(const Call &call) {
@@ -136,22 +109,6 @@ Response get_area(const Call &call) {
     reply["pulls"] = area_pulls(db, area.name);
     return json_response(reply);
   });
-}
-
-Response post_triage(const Call &call) {
-  constexpr Position longest_range = 1000;
-  const Json body = call.json_body();
-  const Fields fields(body);
-  const std::string_view log = fields.required_text("log", LogPacker::max_bytes);
-  const RangeRequest range = read_range(fields);
-  const Repository repository = open_repository(call, 409);
-  const PipelineOptions &options = call.service.pipeline.options();
-  try {
-    return json_response(triage_log(parse_log(log, options.parse), repository, range,
-                                    options.layout, longest_range));
-  } catch (const GitError &error) {
-    throw HttpError(400, error.what());
-  }
 }
 
 } // namespace culprit

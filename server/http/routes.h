@@ -36,6 +36,7 @@ Response get_commit(const Call &call);
 Response get_pull(const Call &call);
 Response list_areas(const Call &call);
 Response get_area(const Call &call);
+// triage_routes.cpp
 Response post_triage(const Call &call);
 // service_routes.cpp
 Response get_status(const Call &call);

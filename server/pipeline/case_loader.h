@@ -1,6 +1,7 @@
 // case_loader.h - Gathers, from the database and git, what an episode is judged on.
 #pragma once
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/remedies.h"
 #include "server/pipeline/rosters.h"
 
 namespace culprit {
@@ -12,6 +13,7 @@ struct Workbench {
   const Repository *repository = nullptr;
   Candidates candidates{layout};
   Rosters rosters;
+  Remedies remedies;
   /// Clues::crowd by first failing build, symptom and last passing build. Valid for one round.
   std::map<std::tuple<Id, std::string, Id>, int> crowds;
 };

@@ -137,6 +137,8 @@ JudgedTrack judge_track(Db &db, Workbench &bench, TrackLoader &loader, const Que
   for (Trial &trial : trials) {
     if (bench.can_fetch_logs)
       ask_for_logs(trial, history, judged);
+    bench.remedies.add(trial.judgement.verdict, trial.loaded.facts.clues.failure, db,
+                       bench.repository, trial.sightings.front());
     judged.episodes.push_back(conclude(std::move(trial), queued.track));
   }
   return judged;

@@ -94,7 +94,7 @@ bool Pipeline::judge_and_record() {
   store_.write([&](Db &db) {
     record_findings(db, std::move(tracks), options_.layout);
     if (may_comment(db))
-      record_comments(db, options_.dashboard_url);
+      record_comments(db, options_.comments);
   });
   if (needs_logs)
     log_requests_.ring();

@@ -6,6 +6,7 @@
 #pragma once
 #include "parsers/log_parser.h"
 #include "server/pipeline/case_loader.h"
+#include "server/pipeline/commenting.h"
 #include "server/pipeline/history.h"
 #include "server/pipeline/wakeup.h"
 #include "storage/queues.h"
@@ -18,7 +19,7 @@ struct PipelineOptions {
   std::string repo; ///< May be empty.
   Layout layout;
   ParseOptions parse;
-  std::string dashboard_url;
+  CommentOptions comments;
   /// A poller will answer requests for logs. Comments are held until it first releases them.
   bool polled = false;
 };

@@ -2,6 +2,7 @@
 #pragma once
 #include "parsers/failure.h"
 #include "server/triage/layout.h"
+#include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
 namespace culprit {

@@ -2,19 +2,12 @@
 //
 // One-shot triage and the daemon both fill in a Case; they differ only in how much they know.
 #pragma once
+#include "server/triage/candidate.h"
 #include "server/triage/clues.h"
 #include "server/triage/episodes.h"
 #include "server/triage/track.h"
 
-#include <memory>
-
 namespace culprit {
-
-struct Candidate {
-  Commit commit;
-  std::shared_ptr<const Changes> changes;
-  std::vector<AreaTouch> touches;
-};
 
 /// Another failure of the same build, which has strong evidence against `commit`.
 struct Companion {

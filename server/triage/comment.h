@@ -1,5 +1,6 @@
 // comment.h - Should a commit have a comment, and what does it say?
 #pragma once
+#include "storage/records/comment.h"
 #include "storage/records/incident.h"
 
 namespace culprit {

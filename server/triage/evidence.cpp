@@ -247,8 +247,14 @@ Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout,
     place = std::move(test);
 
   Evidence evidence{.weight = reach.weight * text.signal.weight * place.signal.weight,
+                    .reach = reach.weight,
                     .strong = text.signal.strong || place.signal.strong,
-                    .against = reach.against};
+                    .against = reach.against,
+                    .wrote_site = place.signal.weight >= signals::failing_line_written.weight,
+                    .changed_cause = text.signal.strong,
+                    .only_tests = std::ranges::all_of(changes.files, [](const FileChange &file) {
+                      return is_test_data(file.path) || is_unit_test(file.path);
+                    })};
   if (place.signal.weight > text.signal.weight)
     std::swap(text, place);
   evidence.exhibit = text.exhibit ? text.exhibit : place.exhibit;
@@ -258,6 +264,16 @@ Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout,
   if (evidence.sentences.empty())
     evidence.sentences.emplace_back("It changes code, but nothing in the log points at it.");
   return evidence;
+}
+
+std::vector<Evidence> weigh_commits(const std::vector<Candidate> &range, const Clues &clues,
+                                    const Layout &layout, Position test_red_since) {
+  std::vector<Evidence> all;
+  all.reserve(range.size());
+  for (const Candidate &candidate : range)
+    all.push_back(
+        weigh(*candidate.changes, clues, layout, candidate.commit.position > test_red_since));
+  return all;
 }
 
 } // namespace culprit

@@ -1,6 +1,7 @@
 // reach.h - Can this changed file affect what failed?
 #pragma once
 #include "server/triage/clues.h"
+#include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
 namespace culprit {

@@ -42,9 +42,5 @@ constexpr double other_backend = 0.01;
 constexpr double other_project = 0.003;
 constexpr double inert = 0.0005;
 
-// Company: the commit is known to have broken something else in the same build.
-constexpr Signal broke_similar{100, true};
-constexpr Signal broke_other{5};
-
 } // namespace signals
 } // namespace culprit

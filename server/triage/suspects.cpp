@@ -2,7 +2,6 @@
 
 #include "server/triage/reach.h"
 #include "server/triage/reverts.h"
-#include "server/triage/signals.h"
 #include "storage/records/text.h"
 
 #include <set>
@@ -11,7 +10,8 @@ namespace culprit {
 namespace {
 
 void clear(Evidence &evidence, std::string why) {
-  evidence = {.weight = signals::inert, .against = true, .sentences = {std::move(why)}};
+  constexpr double cleared = 0.0005;
+  evidence = {.weight = cleared, .reach = cleared, .against = true, .sentences = {std::move(why)}};
 }
 
 bool recovered_with(const Case &facts, const Commit &revert) {
@@ -69,9 +69,10 @@ void apply_companions(std::vector<Weighed> &range, const Case &facts) {
     Evidence &evidence = suspect.evidence;
     if (!best || evidence.against)
       continue;
-    const Signal signal = is_similar(*best) ? signals::broke_similar : signals::broke_other;
-    evidence.weight *= signal.weight;
-    evidence.strong = signal.strong;
+    constexpr double broke_similar = 100;
+    constexpr double broke_other = 5;
+    evidence.strong = is_similar(*best);
+    evidence.weight *= evidence.strong ? broke_similar : broke_other;
     evidence.sentences.insert(evidence.sentences.begin(),
                               "It broke " + code_span(best->subject) + " in the same build.");
   }
@@ -87,9 +88,9 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
   const std::vector<Candidate> &fixes = facts.recovery->commits;
   std::set<std::string_view> paths;
   double by_chance = by_nothing;
-  for (const Candidate &fix : fixes) {
-    const Evidence evidence = weigh(*fix.changes, facts.clues, layout);
+  for (const Evidence &evidence : weigh_commits(fixes, facts.clues, layout, no_end))
     by_chance += by_each_other_commit * (evidence.against ? 0 : std::max(1.0, evidence.weight));
+  for (const Candidate &fix : fixes) {
     for (const FileChange &file : fix.changes->files)
       if (!reach_of(file, facts.clues, layout).against)
         paths.insert(file.path);
@@ -115,9 +116,8 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   std::vector<Weighed> range;
   range.reserve(facts.range.size());
-  for (const Candidate &candidate : facts.range)
-    range.push_back({&candidate, weigh(*candidate.changes, facts.clues, layout,
-                                       candidate.commit.position > facts.test_red_since)});
+  for (Evidence &evidence : weigh_commits(facts.range, facts.clues, layout, facts.test_red_since))
+    range.push_back({&facts.range[range.size()], std::move(evidence)});
   if (range.empty())
     return range;
   apply_reverts(range, facts);

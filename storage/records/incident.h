@@ -1,4 +1,4 @@
-// incident.h - Failures grouped by their cause, and the comment that a blamed commit gets.
+// incident.h - Failures grouped by their cause.
 #pragma once
 #include "parsers/failure.h"
 #include "storage/records/build.h"
@@ -51,24 +51,12 @@ struct Incident {
   std::int64_t findings = 0; ///< Runs of failures: tests for a break, recurrences for a flake.
   std::vector<BuilderShare> builders;
   Time first_seen = 0, last_seen = 0;
-  std::optional<Commit> revert;
+  std::optional<Commit> revert, reland; ///< Of the blamed commit.
+  std::optional<Commit> fix;            ///< What ended a `fixed` or `disabled` one, where known.
+  std::vector<std::string> passing; ///< Builders that ran what failed, while it did, and passed.
+  std::string configuration;        ///< What sets the failing builders apart: "only with ...".
+  std::optional<Time> muted_until;  ///< Wall-clock time. Cleared once that has come.
   bool audible = false;
-};
-
-enum class CommentState { Blaming, Resolved, Retracted };
-constexpr std::array<std::string_view, 3> names(CommentState /*tag*/) {
-  return {"blaming", "resolved", "retracted"};
-}
-
-struct Comment {
-  Id id = 0;
-  std::string commit;
-  std::optional<int> pr;
-  Id incident = 0;
-  CommentState state = CommentState::Blaming;
-  std::string body; ///< GitHub-flavoured Markdown.
-  Time created_at = 0, updated_at = 0;
-  std::string url; ///< Empty until posted.
 };
 
 /// A failure as it is stored, with the build and step that showed it.

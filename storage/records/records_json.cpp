@@ -1,10 +1,9 @@
 #include "storage/records/records_json.h"
 
+#include "storage/records/changes.h"
 #include "storage/records/json.h"
 
 namespace culprit {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Undo, reland, commits, pr, title)
 
 void to_json(Json &out, const Step &step) {
   out = {{"name", step.name},
@@ -27,14 +26,6 @@ void to_json(Json &out, const Build &build) {
          {"properties", Json::parse(build.properties)},
          {"placement", to_string(build.placement)},
          {"steps", build.steps}};
-}
-
-void to_json(Json &out, const Commit &commit) {
-  out = {{"commit", commit.sha},
-         {"pr", commit.pr},
-         {"title", commit.title},
-         {"author", commit.author},
-         {"time", commit.time}};
 }
 
 void to_json(Json &out, const FileChange &file) {
@@ -81,7 +72,10 @@ void to_json(Json &out, const Verdict &verdict) {
          {"bad", or_null(verdict.bad)},
          {"range_size", verdict.range_size},
          {"suspects", verdict.suspects},
-         {"links", verdict.links}};
+         {"links", verdict.links},
+         {"exposed", verdict.exposed},
+         {"conflict", verdict.conflict},
+         {"remedy", verdict.remedy}};
 }
 
 void from_json(const Json &in, Verdict &verdict) {
@@ -93,7 +87,10 @@ void from_json(const Json &in, Verdict &verdict) {
              .bad = text_or_empty(in, "bad"),
              .range_size = in.at("range_size"),
              .suspects = in.at("suspects"),
-             .links = in.at("links")};
+             .links = in.at("links"),
+             .exposed = in.at("exposed"),
+             .conflict = in.at("conflict").get<std::optional<Commit>>(),
+             .remedy = in.at("remedy")};
 }
 
 void to_json(Json &out, const BuilderShare &share) {
@@ -124,17 +121,6 @@ void to_json(Json &out, const Incident &incident) {
          {"revert", incident.revert}};
 }
 
-void to_json(Json &out, const Comment &comment) {
-  out = {{"commit", comment.commit},
-         {"pr", comment.pr},
-         {"incident", comment.incident},
-         {"state", to_string(comment.state)},
-         {"body", comment.body},
-         {"created_at", comment.created_at},
-         {"updated_at", comment.updated_at},
-         {"url", or_null(comment.url)}};
-}
-
 void set_properties(Build &build, const Json &properties) {
   build.properties = dump(properties);
   const Json checkouts = properties.value("got_revision", Json());
@@ -150,8 +136,6 @@ template std::string encode(const Failure &);
 template Failure decode(std::string_view);
 template std::string encode(const Verdict &);
 template Verdict decode(std::string_view);
-template std::string encode(const Undo &);
-template Undo decode(std::string_view);
 template std::string encode(const std::vector<std::string> &);
 template std::vector<std::string> decode(std::string_view);
 template std::string encode(const std::vector<BuilderShare> &);

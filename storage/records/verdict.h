@@ -2,7 +2,8 @@
 //
 // Sentences are plain text, except that whatever comes from a log or a commit is in a code span.
 #pragma once
-#include "storage/records/commit.h"
+#include "storage/records/diff_line.h"
+#include "storage/records/remedy.h"
 
 namespace culprit {
 
@@ -50,6 +51,10 @@ struct Verdict {
   std::int64_t range_size = 0;   ///< Commits in the range.
   std::vector<Suspect> suspects; ///< Likeliest first.
   std::vector<Link> links;
+  bool exposed = false; ///< The blamed commit only adds or changes tests.
+  std::optional<Commit>
+      conflict; ///< An earlier commit that fails only together with the blamed one.
+  Remedy remedy;
 };
 
 } // namespace culprit

@@ -6,6 +6,8 @@
 #include "server/git/repository_writer.h"
 #include "server/pipeline/pipeline.h"
 
+#include "storage/records/comment.h"
+
 #include <gmock/gmock.h>
 
 namespace culprit {

@@ -1,0 +1,24 @@
+#include "server/config/layout_readers.h"
+
+namespace culprit::config {
+namespace {
+
+Reader project(Project &project) {
+  return [&project](const toml::node &node) {
+    read_table(node, {{"needs", texts(project.needs)},
+                      {"suites", texts(project.suites)},
+                      {"generates_code", flag(project.generates_code)}});
+  };
+}
+
+} // namespace
+
+Readers layout_readers(Layout &layout) {
+  return {{"toolchain", texts(layout.toolchain)},
+          {"ignored_paths", texts(layout.ignored_paths)},
+          {"backend_folder", text(layout.backend_folder)},
+          {"backends", texts(layout.backends)},
+          {"projects", named(layout.projects, project)}};
+}
+
+} // namespace culprit::config

@@ -1,0 +1,43 @@
+// changes.h - What a commit changed.
+#pragma once
+#include "storage/records/diff_line.h"
+
+#include <map>
+
+namespace culprit {
+
+/// How a name is used on the added lines of a file, or on its removed lines.
+struct NameUse {
+  size_t line = 0;     ///< Index into FileChange::lines.
+  bool novel = false;  ///< The other version of the file does not have the name at all.
+  bool quoted = false; ///< It stands in a string literal, so the program may print it.
+};
+using NameUses = std::map<std::string, NameUse, std::less<>>;
+
+enum class FileStatus { Added, Modified, Deleted };
+constexpr std::array<std::string_view, 3> names(FileStatus /*tag*/) {
+  return {"added", "modified", "deleted"};
+}
+
+struct FileChange {
+  std::string path;
+  FileStatus status = FileStatus::Modified;
+  std::string old_blob, new_blob; ///< Empty on the side where the file does not exist.
+
+  /// The fields below have been filled. They stay empty for a file that is binary, huge or absent
+  /// from the clone.
+  bool read = false;
+  bool cosmetic = false; ///< Only comments and layout changed.
+  int line_count = 0;    ///< Of the new version.
+  std::vector<DiffLine> lines;
+  std::vector<std::string> functions;  ///< Qualified names of what encloses the changed lines.
+  NameUses added_names, removed_names; ///< Outside comments.
+};
+
+/// A commit's difference from its first parent.
+struct Changes {
+  bool known = false; ///< False when the clone lacks the parent or a tree.
+  std::vector<FileChange> files;
+};
+
+} // namespace culprit
