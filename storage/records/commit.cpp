@@ -4,7 +4,7 @@
 
 namespace culprit {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Undo, reland, commits, pr, title)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Undo, reland, fix, commits, prs, titles)
 
 std::string encode_undo(const Undo &undo) { return dump(undo); }
 

@@ -6,12 +6,14 @@
 
 namespace culprit {
 
-/// What a commit's message says that it reverts or lands again.
+/// What a commit's message says that it reverts, lands again or fixes. With neither flag set, it is
+/// a revert.
 struct Undo {
-  bool reland = false;
-  std::vector<std::string> commits; ///< Hashes, possibly abbreviated, of what is reverted.
-  std::optional<int> pr;
-  std::string title;
+  bool reland = false; ///< It names the original, its revert or both.
+  bool fix = false;    ///< A forward fix or a partial revert: what it names stays in effect.
+  std::vector<std::string> commits; ///< Hashes, possibly abbreviated.
+  std::vector<int> prs;             ///< May hold numbers of issues, which no commit has.
+  std::vector<std::string> titles;  ///< The ways to read the one title that it names.
   bool operator==(const Undo &) const = default;
 };
 
