@@ -64,6 +64,11 @@ function report(scores) {
       share(shown.filter((item) => item.withinReach).length, shown.length),
       "",
     ],
+    [
+      "  counting only commits that could matter",
+      share(shown.filter((item) => item.withinWiderReach).length, shown.length),
+      "",
+    ],
     ["true culprits whose comment was retracted", ...both((of) => of("retractedCulprits").length)],
   ]);
 

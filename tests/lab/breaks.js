@@ -2,6 +2,8 @@
 // configuration that fail, and the symptoms. A break is `traced` when its log shows a name that the
 // commit wrote or removed, or a file that it changed.
 
+import { symptomsOn } from "./builds.js";
+import { fleet } from "./fleet.js";
 import { rates } from "./rates.js";
 import { insert, newTest } from "./tree.js";
 
@@ -249,7 +251,7 @@ export function newBreaks({ random, words, tree, edits, symptoms }) {
       const made = traced
         ? crashes(true, component, [test], "segfault")
         : { component, lines: feature(component, [test]), symptoms: [symptoms.mismatch(test)] };
-      return { ...made, where: "everywhere", rate: random.between(...rates.madeFlaky) };
+      return { ...made, where: somewhere(...hosts), rate: random.between(...rates.madeFlaky) };
     },
 
     "second stage"(traced) {
@@ -308,6 +310,8 @@ export function newBreaks({ random, words, tree, edits, symptoms }) {
       title: words.title(),
       ...makers[kind](traced),
     };
+    // A break that no builder of its configuration can see would be no break at all.
+    if (!fleet.some((builder) => symptomsOn(builder, made).length)) made.where = "everywhere";
     return { ...made, title: `[${made.component.tag}] ${made.title}` };
   };
 }

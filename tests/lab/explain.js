@@ -80,13 +80,13 @@ export function newExplainer(lab) {
       ];
     }
 
-    function untold({ cause, showing, range, withinReach }) {
+    function untold({ cause, showing, range, candidates, withinWiderReach }) {
       const failure = beforeFix.get(cause);
       const builders = new Set(showing.map((build) => build.builder)).size;
       const late = daemon.comments.some(({ index }) => index === cause.culprit);
       return [
-        `seed ${lab.seed} UNTOLD${late ? " (told late)" : ""}${withinReach ? "" : " (above the ceiling)"} ${describe(cause)}`,
-        `  ${showing.length} builds on ${builders} builders before the fix, first ${nameOf(showing[0])}; smallest range ${range}`,
+        `seed ${lab.seed} UNTOLD${late ? " (told late)" : ""}${withinWiderReach ? "" : " (above both ceilings)"} ${describe(cause)}`,
+        `  ${showing.length} builds on ${builders} builders before the fix, first ${nameOf(showing[0])}; smallest range ${range}, of which ${candidates} could matter`,
         ...(failure?.verdict
           ? [
               `  failure, incident ${failure.incident}: ${failure.test ?? failure.file}: ${failure.summary}`,

@@ -54,9 +54,9 @@ export const fleet = [
   }),
   builder(
     "monorepo-x86_64",
-    50,
+    25,
     "llvm clang clang-tools-extra lld lldb mlir flang compiler-rt libcxx",
-    { workers: 2 },
+    { workers: 3, collapses: false, passLines: false },
   ),
   builder("clangd-tsan", 60, "llvm clang clang-tools-extra", {
     sanitizer: "Thread",

@@ -236,6 +236,19 @@ export const components = [
   ),
 ];
 
+/** The other projects whose code a project's tests run. */
+export const needs = {
+  llvm: [],
+  clang: ["llvm"],
+  "clang-tools-extra": ["llvm", "clang"],
+  lld: ["llvm"],
+  lldb: ["llvm", "clang"],
+  mlir: ["llvm"],
+  flang: ["llvm", "clang", "mlir"],
+  "compiler-rt": ["llvm", "clang"],
+  libcxx: ["llvm", "clang"],
+};
+
 export const suites = {
   llvm: "LLVM",
   clang: "Clang",

@@ -14,11 +14,11 @@ export const rates = {
   breaking: 0.068,
   quietStart: 3 * hour,
   quietEnd: 5 * hour,
-  untraced: 0.3,
+  untraced: 0.35,
   someConfigurations: 0.5,
   lookalike: 0.6,
 
-  repairDelay: { everywhere: 1.25 * hour, somewhere: 3 * hour, intermittent: 14 * hour },
+  repairDelay: { everywhere: 1.25 * hour, somewhere: 3 * hour, intermittent: 8 * hour },
   revert: 0.55,
   disable: 0.3,
   reland: 0.6,
@@ -27,8 +27,8 @@ export const rates = {
 
   flakes: [0.005, 0.06],
   oneOffFlake: 0.15,
-  madeFlaky: [0.15, 0.5],
-  machineFault: 0.015,
+  madeFlaky: [0.1, 0.4],
+  machineFault: 0.01,
   rebuild: 0.015,
   outsideCommitsPerDay: 3,
 };

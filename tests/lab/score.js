@@ -1,6 +1,7 @@
 // Scores comments against the generator's truth, and plays the llvm-ci rule for comparison.
 
 import { symptomsOn } from "./builds.js";
+import { needs } from "./layout.js";
 
 /** llvm-ci comments when a builder goes from green to red with exactly one change, which has a PR. */
 export function llvmCiComments({ builds }) {
@@ -13,6 +14,17 @@ export function llvmCiComments({ builds }) {
     results.set(`${builder.name}/${number}`, result);
   }
   return comments;
+}
+
+/** Whether a commit changes the failing test, or code that the failing project is built from. */
+function couldBreak({ files }, { phase, symptoms: [{ test, site }] }) {
+  const { project, backend } = (test ?? site.file).component;
+  const projects = [project, ...needs[project], ...(phase.endsWith("2") ? ["clang"] : [])];
+  return files.some(({ path }) => {
+    if (/\/(test|unittests|docs|utils)\//.test(path)) return path === test?.path;
+    const target = path.match(/lib\/Target\/(\w+)/)?.[1];
+    return projects.includes(path.split("/")[0]) && !(backend && target && target !== backend);
+  });
 }
 
 /** The breaks that a build showed before their fix landed, each with what the builds allowed. */
@@ -33,9 +45,22 @@ export function shownBreaks({ breaks, builds, commits }) {
       );
     const good = Math.max(0, ...inTime.filter(cleared).map((build) => build.revision));
     const range = Math.min(...showing.map((build) => build.revision)) - good;
+    const candidates = commits
+      .slice(good + 1, good + range + 1)
+      .filter((commit) => commit.index === cause.culprit || couldBreak(commit, cause)).length;
     // One pass clears nobody of an intermittent failure.
-    const pinned = range === 1 && showing.length > 1 && cause.rate === 1;
-    return [{ cause, deadline, showing, range, withinReach: cause.traced || pinned }];
+    const reach = (size) => cause.traced || (size === 1 && showing.length > 1 && cause.rate === 1);
+    return [
+      {
+        cause,
+        deadline,
+        showing,
+        range,
+        candidates,
+        withinReach: reach(range),
+        withinWiderReach: reach(candidates),
+      },
+    ];
   });
 }
 
