@@ -147,6 +147,27 @@ std::optional<Id> first_build_holding(Db &db, std::string_view builder, Position
       .value<Id>();
 }
 
+std::vector<Id> first_tested_builds(Db &db, Position from, Position to) {
+  return db
+      .query("SELECT id FROM (SELECT (SELECT id FROM builds b WHERE builder = name AND position "
+             "BETWEEN ? AND ?"
+             " AND (result IN ('success', 'warnings') OR result = 'failure' AND EXISTS (SELECT 1 "
+             "FROM steps WHERE build = b.id AND finished_lit_runs > 0 AND NOT other_trouble AND "
+             "NOT truncated))"
+             " ORDER BY position LIMIT 1) AS id FROM builders LIMIT -1) WHERE id IS NOT NULL",
+             from, to)
+      .column<Id>();
+}
+
+void note_suite(Db &db, std::string_view builder, std::string_view suite) {
+  db.run("INSERT OR IGNORE INTO builder_suites VALUES (?, ?)", suite, builder);
+}
+
+std::vector<std::string> builders_of_suite(Db &db, std::string_view suite) {
+  return db.query("SELECT builder FROM builder_suites WHERE suite = ?", suite)
+      .column<std::string>();
+}
+
 std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit) {
   return db
       .query("SELECT id FROM builds WHERE builder = ? ORDER BY number DESC LIMIT ?", builder, limit)
@@ -168,12 +189,6 @@ std::vector<Builder> list_builders(Db &db, std::string_view after_name, int limi
 
 std::int64_t count_builds(Db &db) {
   return db.query("SELECT sum(builds) FROM builders").value<std::int64_t>().value_or(0);
-}
-
-std::int64_t count_builds_since(Db &db, std::string_view builder, std::int64_t number) {
-  return db.query("SELECT count(*) FROM builds WHERE builder = ? AND number >= ?", builder, number)
-      .value<std::int64_t>()
-      .value_or(0);
 }
 
 } // namespace culprit

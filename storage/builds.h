@@ -28,6 +28,8 @@ std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::strin
                                     Position since, int margin);
 /// The builder's first build that holds the commit at `position` and ran to a result.
 std::optional<Id> first_build_holding(Db &db, std::string_view builder, Position position);
+/// Each builder's first build from `from` to `to` that passed, or failed for nothing but lit tests.
+std::vector<Id> first_tested_builds(Db &db, Position from, Position to);
 /// Highest numbers first.
 std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit);
 
@@ -35,7 +37,8 @@ std::optional<Builder> find_builder(Db &db, std::string_view name);
 /// By name. A negative limit means all.
 std::vector<Builder> list_builders(Db &db, std::string_view after_name = "", int limit = -1);
 std::int64_t count_builds(Db &db);
-/// How many builds the builder ran from the one with `number` on.
-std::int64_t count_builds_since(Db &db, std::string_view builder, std::int64_t number);
+/// Remembers that the builder runs a lit suite.
+void note_suite(Db &db, std::string_view builder, std::string_view suite);
+std::vector<std::string> builders_of_suite(Db &db, std::string_view suite);
 
 } // namespace culprit

@@ -2,40 +2,50 @@
 
 #include "storage/records/records_json.h"
 
+#include <fmt/core.h>
+
 namespace culprit {
 namespace {
 
-std::string select_findings(const std::string &rest) {
-  return "SELECT id, incident, track, key, state, cause, confidence, proven_commit, revert,"
-         " last_pass, first_fail, next_pass, first_seen, last_seen, first_build, first_failure,"
-         " audible FROM findings " +
-         rest;
+constexpr std::string_view columns =
+    "incident, track, key, state, cause, confidence, proven_commit, revert, fix, fix_related,"
+    " symptom, stale_worker, last_pass, first_fail, last_fail, next_pass, first_seen, last_seen,"
+    " first_build, first_failure, audible, intermittent";
+
+/// Calls `use` with the fields of `f`, in the order of `columns`.
+template <class F, class Use> auto with_fields(F &f, Use use) {
+  return use(f.incident, f.track, f.key, f.state, f.cause, f.confidence, f.proven_commit, f.revert,
+             f.fix, f.fix_related, f.symptom, f.stale_worker, f.last_pass, f.first_fail,
+             f.last_fail, f.next_pass, f.first_seen, f.last_seen, f.first_build, f.first_failure,
+             f.audible, f.intermittent);
+}
+
+std::string select_findings(std::string_view rest) {
+  return fmt::format("SELECT id, {} FROM findings {}", columns, rest);
 }
 
 Finding read_finding(Rows &row) {
-  Finding f;
-  row.into(f.id, f.incident, f.track, f.key, f.state, f.cause, f.confidence, f.proven_commit,
-           f.revert, f.last_pass, f.first_fail, f.next_pass, f.first_seen, f.last_seen,
-           f.first_build, f.first_failure, f.audible);
-  return f;
+  Finding finding{.id = row.take<Id>()};
+  with_fields(finding, [&](auto &...fields) { row.into(fields...); });
+  return finding;
 }
 
 } // namespace
 
-Id save_finding(Db &db, const Finding &f, const Verdict &verdict) {
-  db.run("UPDATE failures SET finding = NULL WHERE finding = ? AND position IS NULL", f.id);
-  return db
-      .query("INSERT INTO findings VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11,"
-             " ?12, ?13, ?14, ?15, ?16, ?17, ?18) ON CONFLICT DO UPDATE SET incident = ?2,"
-             " key = ?4, state = ?5, cause = ?6, confidence = ?7, proven_commit = ?8, revert = ?9,"
-             " last_pass = ?10, first_fail = ?11, next_pass = ?12, first_seen = ?13,"
-             " last_seen = ?14, first_build = ?15, first_failure = ?16, audible = ?17,"
-             " verdict = ?18 RETURNING id",
-             f.id, f.incident, f.track, f.key, f.state, f.cause, f.confidence, f.proven_commit,
-             f.revert, f.last_pass, f.first_fail, f.next_pass, f.first_seen, f.last_seen,
-             f.first_build, f.first_failure, f.audible, encode(verdict))
-      .value<Id>()
-      .value();
+Id save_finding(Db &db, const Finding &finding, const Verdict &verdict) {
+  static const std::string values =
+      "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?";
+  static const std::string insert =
+      fmt::format("INSERT INTO findings ({}, verdict) VALUES ({})", columns, values);
+  static const std::string update =
+      fmt::format("UPDATE findings SET ({}, verdict) = ({}) WHERE id = ?", columns, values);
+  return with_fields(finding, [&](const auto &...fields) {
+    if (finding.id == 0)
+      return db.insert(insert, fields..., encode(verdict));
+    db.run("UPDATE failures SET finding = NULL WHERE finding = ? AND position IS NULL", finding.id);
+    db.run(update, fields..., encode(verdict), finding.id);
+    return finding.id;
+  });
 }
 
 void attach_failure(Db &db, Id failure, Id finding) {
@@ -64,6 +74,14 @@ std::optional<Position> start_of_recent_findings(Db &db, std::string_view track,
              " ORDER BY first_fail DESC LIMIT ?)",
              track, count)
       .value<Position>();
+}
+
+bool flaked_before(Db &db, std::string_view track, Position position) {
+  return db
+      .query("SELECT 1 FROM findings INDEXED BY findings_by_track WHERE track = ? AND first_fail < "
+             "? AND cause = 'flaky'",
+             track, position)
+      .next();
 }
 
 std::vector<Finding> findings_of_build(Db &db, Id build) {

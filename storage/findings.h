@@ -17,6 +17,8 @@ Verdict load_verdict(Db &db, Id finding);
 std::vector<Finding> findings_of_track(Db &db, std::string_view track, Position since);
 /// Where the oldest of the track's newest `count` findings begins.
 std::optional<Position> start_of_recent_findings(Db &db, std::string_view track, int count);
+/// Whether one of the track's findings from before `position` is a flake.
+bool flaked_before(Db &db, std::string_view track, Position position);
 std::vector<Finding> findings_of_build(Db &db, Id build);
 std::vector<Finding> findings_of_incident(Db &db, Id incident);
 /// The findings that began in `build` and have strong evidence against a commit.

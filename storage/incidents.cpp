@@ -12,10 +12,13 @@ void set_incident_key(Db &db, Id id, std::string_view key) {
 }
 
 void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas) {
+  const auto sha_of = [](const std::optional<Commit> &commit) { return commit ? commit->sha : ""; };
   db.run("UPDATE incidents SET state = ?, cause = ?, findings = ?, first_seen = ?, last_seen = ?,"
-         " audible = ?, revert = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
+         " audible = ?, revert = ?, reland = ?, fix = ?, broken_from = ?, broken_to = ?,"
+         " muted_until = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
          incident.state, incident.verdict.cause, incident.findings, incident.first_seen,
-         incident.last_seen, incident.audible, incident.revert ? incident.revert->sha : "",
+         incident.last_seen, incident.audible, sha_of(incident.revert), sha_of(incident.reland),
+         sha_of(incident.fix), incident.broken_from, incident.broken_to, incident.muted_until,
          encode(incident.builders), encode(incident.verdict), encode(incident.failure),
          incident.id);
   db.run("DELETE FROM incident_builders WHERE incident = ?", incident.id);
@@ -26,9 +29,15 @@ void save_incident(Db &db, const Incident &incident, const std::vector<std::stri
     db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", area, incident.id);
 }
 
+void save_survey(Db &db, const Incident &incident) {
+  db.run("UPDATE incidents SET passing = ?, configuration = ? WHERE id = ?",
+         encode(incident.passing), incident.configuration, incident.id);
+}
+
 void merge_incident(Db &db, Id id, Id into) {
-  db.run("UPDATE incidents SET key = NULL, merged_into = ?2 WHERE id = ?1 OR merged_into = ?1", id,
-         into);
+  db.run("UPDATE incidents SET key = NULL, muted_until = NULL, merged_into = ?2 WHERE id = ?1 OR "
+         "merged_into = ?1",
+         id, into);
 }
 
 void quiet_incidents_until(Db &db, Time time) {
@@ -41,14 +50,19 @@ std::optional<Id> find_incident(Db &db, std::string_view key) {
 
 std::optional<Incident> load_incident(Db &db, Id id) {
   return db
-      .query("SELECT key, merged_into, state, findings, first_seen, last_seen, audible, revert,"
-             " builders, verdict, failure FROM incidents WHERE id = ? AND verdict <> ''",
-             id)
+      .query(
+          "SELECT key, merged_into, state, findings, first_seen, last_seen, audible, broken_from,"
+          " broken_to, muted_until, configuration, revert, reland, fix, passing, builders,"
+          " verdict, failure FROM incidents WHERE id = ? AND verdict <> ''",
+          id)
       .first([&](Rows &row) {
         Incident incident{.id = id};
         row.into(incident.key, incident.merged_into, incident.state, incident.findings,
-                 incident.first_seen, incident.last_seen, incident.audible);
-        incident.revert = find_commit(db, row.take<std::string>());
+                 incident.first_seen, incident.last_seen, incident.audible, incident.broken_from,
+                 incident.broken_to, incident.muted_until, incident.configuration);
+        for (std::optional<Commit> *commit : {&incident.revert, &incident.reland, &incident.fix})
+          *commit = find_commit(db, row.take<std::string>());
+        incident.passing = decode<std::vector<std::string>>(row.take<std::string>());
         incident.builders = decode<std::vector<BuilderShare>>(row.take<std::string>());
         incident.verdict = decode<Verdict>(row.take<std::string>());
         incident.failure = decode<Failure>(row.take<std::string>());
@@ -101,6 +115,39 @@ std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter) {
           " ORDER BY id DESC LIMIT ?6",
           filter.below_id, filter.state, filter.cause, filter.builder, filter.area, filter.limit)
       .all([&](Rows &row) { return load_incident(db, row.take<Id>()).value(); });
+}
+
+std::vector<std::pair<Id, std::string>> reverted_incidents(Db &db, Time since) {
+  return db
+      .query("SELECT id, key FROM incidents WHERE state = 'reverted' AND last_seen >= ? AND reland "
+             "= ''",
+             since)
+      .all([](Rows &row) {
+        return std::pair<Id, std::string>{row.take<Id>(), row.take<std::string>()};
+      });
+}
+
+std::vector<Id> incidents_muted_until(Db &db, Time time) {
+  return db.query("SELECT id FROM incidents WHERE muted_until <= ?", time).column<Id>();
+}
+
+void add_event(Db &db, Id incident, const Event &event) {
+  db.run("INSERT INTO incident_events VALUES (NULL, ?, ?, ?, ?)", incident, event.time, event.kind,
+         event.text);
+}
+
+std::vector<Event> load_timeline(Db &db, Id incident, int limit) {
+  std::vector<Event> events = db.query("SELECT time, kind, text FROM incident_events WHERE "
+                                       "incident = ? ORDER BY id DESC LIMIT ?",
+                                       incident, limit)
+                                  .all([](Rows &row) {
+                                    Event event;
+                                    row.into(event.time, event.kind, event.text);
+                                    return event;
+                                  });
+  std::ranges::reverse(events);
+  std::ranges::stable_sort(events, {}, &Event::time);
+  return events;
 }
 
 } // namespace culprit

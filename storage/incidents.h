@@ -1,5 +1,6 @@
 // incidents.h - Queries on incidents.
 #pragma once
+#include "storage/records/event.h"
 #include "storage/records/incident.h"
 #include "storage/sqlite.h"
 
@@ -11,6 +12,8 @@ Id create_incident(Db &db);
 void set_incident_key(Db &db, Id id, std::string_view key);
 /// `areas` are those whose pages list the incident.
 void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas);
+/// Saves `passing` and `configuration`, which save_incident() leaves alone.
+void save_survey(Db &db, const Incident &incident);
 /// Makes `id`, and whatever redirects to it, redirect to `into`.
 void merge_incident(Db &db, Id id, Id into);
 /// Turns the open incidents with no failure after `time` quiet.
@@ -24,6 +27,15 @@ std::vector<BuilderShare> count_builder_shares(Db &db, Id incident);
 std::vector<Id> builds_of_incident(Db &db, Id incident, int limit);
 /// The incidents that have the commit at `position` in the range of a finding.
 std::vector<Id> incidents_spanning(Db &db, Position position);
+
+/// The ids and keys of those that were last seen at `since` or later, and have no reland.
+std::vector<std::pair<Id, std::string>> reverted_incidents(Db &db, Time since);
+/// Those whose mute ends at `time` or earlier.
+std::vector<Id> incidents_muted_until(Db &db, Time time);
+
+void add_event(Db &db, Id incident, const Event &event);
+/// The newest events, oldest first.
+std::vector<Event> load_timeline(Db &db, Id incident, int limit);
 
 struct IncidentFilter {
   std::optional<IncidentState> state;

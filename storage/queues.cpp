@@ -51,6 +51,16 @@ void queue_tracks_reaching(Db &db, Position position) {
   db.run(queue_tracks("SELECT track, first_fail FROM findings WHERE next_pass >= ?"), position);
 }
 
+void queue_tracks_of_decisions(Db &db) {
+  db.run(queue_tracks(
+      "SELECT s.track, b.position FROM decisions d JOIN decision_scopes s ON s.decision = d.id "
+      "JOIN builds b ON b.id = s.build WHERE NOT d.applied AND b.position IS NOT NULL"));
+  db.run(queue_tracks(
+      "SELECT f.track, f.first_fail FROM decisions d JOIN commits c ON c.sha = d.sha CROSS JOIN "
+      "findings f INDEXED BY findings_by_end WHERE NOT d.applied AND f.next_pass >= c.position AND "
+      "f.last_pass < c.position AND f.first_fail >= c.position"));
+}
+
 std::vector<QueuedTrack> ready_tracks(Db &db) {
   return db.query("SELECT track, since FROM track_queue WHERE NOT blocked AND error IS NULL")
       .all([](Rows &row) { return QueuedTrack{row.take<std::string>(), row.take<Position>()}; });
@@ -70,6 +80,27 @@ void finish_track(Db &db, std::string_view track) {
   db.run("DELETE FROM track_queue WHERE track = ?", track);
 }
 
+void queue_survey(Db &db, Id incident) {
+  db.run("INSERT OR IGNORE INTO survey_queue VALUES (?)", incident);
+}
+
+void queue_surveys_of_build(Db &db, Id build) {
+  db.run("INSERT OR IGNORE INTO survey_queue SELECT i.id FROM builds b CROSS JOIN incidents i "
+         "INDEXED BY incidents_by_end"
+         " WHERE b.id = ? AND i.broken_to >= b.position AND i.broken_from <= b.position AND "
+         "i.merged_into IS NULL"
+         " AND b.builder NOT IN (SELECT value FROM json_each(i.passing))",
+         build);
+}
+
+std::vector<Id> queued_surveys(Db &db) {
+  return db.query("SELECT incident FROM survey_queue").column<Id>();
+}
+
+void finish_survey(Db &db, Id incident) {
+  db.run("DELETE FROM survey_queue WHERE incident = ?", incident);
+}
+
 void queue_comment(Db &db, std::string_view key) {
   db.run("INSERT OR IGNORE INTO comment_queue VALUES (?)", key);
 }
@@ -78,7 +109,8 @@ std::vector<std::string> ready_comments(Db &db) {
   return db
       .query("SELECT key FROM comment_queue q WHERE NOT EXISTS (SELECT 1 FROM incidents i"
              " JOIN findings f ON f.incident = i.id JOIN track_queue t ON t.track = f.track"
-             " WHERE i.key = q.key AND t.error IS NULL)")
+             " WHERE i.key = q.key AND t.error IS NULL) AND NOT EXISTS (SELECT 1 FROM incidents i "
+             "JOIN survey_queue s ON s.incident = i.id WHERE i.key = q.key)")
       .column<std::string>();
 }
 
@@ -122,6 +154,8 @@ Backlog load_backlog(Db &db) {
   Backlog backlog;
   Rows counts = db.query("SELECT (SELECT count(*) FROM build_queue WHERE error IS NULL)"
                          " + (SELECT count(*) FROM track_queue WHERE error IS NULL)"
+                         " + (SELECT count(*) FROM decisions WHERE NOT applied)"
+                         " + (SELECT count(*) FROM survey_queue)"
                          " + (SELECT count(*) FROM comment_queue),"
                          " (SELECT count(*) FROM builds WHERE placement = 'waiting')");
   counts.next();

@@ -25,6 +25,8 @@ struct QueuedTrack {
 void queue_tracks_of_build(Db &db, Id build);
 /// Queues the tracks with a finding that has no pass before `position` to end it.
 void queue_tracks_reaching(Db &db, Position position);
+/// Queues the tracks that the unapplied decisions bear on.
+void queue_tracks_of_decisions(Db &db);
 /// The queued tracks that neither wait for a log nor have been set aside.
 std::vector<QueuedTrack> ready_tracks(Db &db);
 void block_track(Db &db, std::string_view track);
@@ -32,9 +34,15 @@ void unblock_tracks(Db &db);
 void set_track_aside(Db &db, std::string_view track, std::string_view error);
 void finish_track(Db &db, std::string_view track);
 
+void queue_survey(Db &db, Id incident);
+/// Queues the incidents that the build's revision suffers from.
+void queue_surveys_of_build(Db &db, Id build);
+std::vector<Id> queued_surveys(Db &db);
+void finish_survey(Db &db, Id incident);
+
 /// `key` is that of the incident which the comment is about.
 void queue_comment(Db &db, std::string_view key);
-/// The queued keys, but for those whose incident has a track that is still to be judged.
+/// The queued keys, but for those whose incident is still to be judged or surveyed.
 std::vector<std::string> ready_comments(Db &db);
 void finish_comment(Db &db, std::string_view key);
 
@@ -57,7 +65,7 @@ void reschedule_log_request(Db &db, const LogRequest &request, std::optional<Tim
 void retry_everything(Db &db);
 
 struct Backlog {
-  std::int64_t pending = 0;           ///< Queued builds, tracks and comments.
+  std::int64_t pending = 0;           ///< Everything that is queued.
   std::int64_t waiting = 0;           ///< Builds whose revision is not in the repository yet.
   std::vector<std::string> set_aside; ///< The errors of the first few items that were set aside.
 };

@@ -18,6 +18,7 @@ CREATE TABLE builds (
   UNIQUE (builder, number)
 ) STRICT;
 CREATE INDEX builds_by_position ON builds (builder, position, finished_at);
+CREATE INDEX builds_by_time ON builds (builder, finished_at, result);
 CREATE INDEX builds_waiting ON builds (id) WHERE placement = 'waiting';
 
 CREATE TABLE steps (
@@ -41,11 +42,38 @@ CREATE TABLE incidents (
   state TEXT NOT NULL DEFAULT 'open', cause TEXT NOT NULL DEFAULT 'unknown',
   findings INTEGER NOT NULL DEFAULT 0, first_seen INTEGER NOT NULL DEFAULT 0,
   last_seen INTEGER NOT NULL DEFAULT 0, audible INTEGER NOT NULL DEFAULT 0,
-  revert TEXT NOT NULL DEFAULT '', builders TEXT NOT NULL DEFAULT '[]',
+  revert TEXT NOT NULL DEFAULT '', reland TEXT NOT NULL DEFAULT '', fix TEXT NOT NULL DEFAULT '',
+  broken_from INTEGER NOT NULL DEFAULT 0, broken_to INTEGER NOT NULL DEFAULT 0, muted_until INTEGER,
+  configuration TEXT NOT NULL DEFAULT '', passing TEXT NOT NULL DEFAULT '[]',
+  builders TEXT NOT NULL DEFAULT '[]',
   verdict TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX incidents_by_state ON incidents (state, last_seen);
+CREATE INDEX incidents_by_end ON incidents (broken_to);
+CREATE INDEX incidents_muted ON incidents (muted_until) WHERE muted_until IS NOT NULL;
 CREATE INDEX incidents_merged ON incidents (merged_into) WHERE merged_into IS NOT NULL;
+
+CREATE TABLE incident_events (
+  id INTEGER PRIMARY KEY, incident INTEGER NOT NULL REFERENCES incidents, time INTEGER NOT NULL,
+  kind TEXT NOT NULL, text TEXT NOT NULL
+) STRICT;
+CREATE INDEX events_by_incident ON incident_events (incident);
+
+-- `applied` is 0 until the tracks that a decision bears on have been queued.
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY, incident INTEGER NOT NULL REFERENCES incidents, action TEXT NOT NULL,
+  sha TEXT NOT NULL, until INTEGER, author TEXT NOT NULL, note TEXT NOT NULL, time INTEGER NOT NULL,
+  withdrawn INTEGER NOT NULL DEFAULT 0, applied INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX decisions_by_incident ON decisions (incident);
+CREATE INDEX decisions_to_apply ON decisions (id) WHERE NOT applied;
+
+-- The failures that a decision is about. The track '' with build 0 stands for all.
+CREATE TABLE decision_scopes (
+  track TEXT NOT NULL, decision INTEGER NOT NULL REFERENCES decisions, build INTEGER NOT NULL,
+  PRIMARY KEY (track, decision, build)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX scopes_by_decision ON decision_scopes (decision);
 
 -- Derived from git -------------------------------------------------------------------------------
 
@@ -62,14 +90,17 @@ CREATE TABLE findings (
   id INTEGER PRIMARY KEY AUTOINCREMENT, incident INTEGER NOT NULL REFERENCES incidents,
   track TEXT NOT NULL, key TEXT NOT NULL, state TEXT NOT NULL, cause TEXT NOT NULL,
   confidence REAL NOT NULL, proven_commit TEXT NOT NULL, revert TEXT NOT NULL,
-  last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, next_pass INTEGER NOT NULL,
-  first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
+  fix TEXT NOT NULL, fix_related INTEGER NOT NULL, symptom TEXT NOT NULL, stale_worker TEXT NOT NULL,
+  last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, last_fail INTEGER NOT NULL,
+  next_pass INTEGER NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
   first_build INTEGER NOT NULL, first_failure INTEGER NOT NULL, audible INTEGER NOT NULL,
-  verdict TEXT NOT NULL
+  intermittent INTEGER NOT NULL, verdict TEXT NOT NULL
 ) STRICT;
 CREATE INDEX findings_by_track ON findings (track, first_fail);
 CREATE INDEX findings_by_incident ON findings (incident);
 CREATE INDEX findings_by_end ON findings (next_pass);
+CREATE INDEX findings_flaky ON findings (first_build, track, symptom) WHERE cause = 'flaky';
+CREATE INDEX findings_mended ON findings (key) WHERE fix_related;
 CREATE INDEX findings_proven ON findings (first_build) WHERE proven_commit <> '';
 
 -- `position` repeats the build's, so that a stretch of one track is a range of one index.
@@ -89,6 +120,11 @@ CREATE TABLE failure_texts (
   failure INTEGER PRIMARY KEY REFERENCES failures ON DELETE CASCADE, json TEXT NOT NULL
 ) STRICT;
 
+-- The lit suites that a builder is known to run, because a test of theirs has failed there.
+CREATE TABLE builder_suites (
+  suite TEXT NOT NULL, builder TEXT NOT NULL, PRIMARY KEY (suite, builder)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE incident_builders (
   builder TEXT NOT NULL, incident INTEGER NOT NULL REFERENCES incidents,
   PRIMARY KEY (incident, builder)
@@ -107,6 +143,9 @@ CREATE TABLE build_queue (build INTEGER PRIMARY KEY REFERENCES builds, error TEX
 CREATE TABLE track_queue (
   track TEXT PRIMARY KEY, since INTEGER NOT NULL, blocked INTEGER NOT NULL DEFAULT 0, error TEXT
 ) STRICT, WITHOUT ROWID;
+
+-- Incidents whose passing builders may have changed.
+CREATE TABLE survey_queue (incident INTEGER PRIMARY KEY REFERENCES incidents) STRICT;
 
 -- Logs to ask the Buildbot for. `next_try` is wall-clock time, and NULL once that is over.
 CREATE TABLE log_requests (

@@ -2,7 +2,9 @@
 #include "server/http/build_request.h"
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
+#include "server/pipeline/intake.h"
 #include "storage/builds.h"
+#include "storage/health.h"
 #include "storage/incidents.h"
 #include "storage/logs.h"
 #include "storage/records/json.h"
@@ -92,6 +94,7 @@ Response get_builder(const Call &call) {
     if (!builder)
       throw HttpError(404, fmt::format("no builder is named '{}'", *call.text("name")));
     Json reply = builder_json(db, *builder);
+    reply["health"] = load_health(db, builder->name, lab_time(db) - health_period);
     reply["builds"] = builds_json(db, newest_builds(db, builder->name, shown));
     reply["incidents"] = list_incidents(db, {.builder = builder->name, .limit = shown});
     return json_response(reply);

@@ -1,8 +1,10 @@
 // The routes for incidents, flakes and comments.
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
-#include "storage/builds.h"
+#include "server/triage/track.h"
 #include "storage/comments.h"
+#include "storage/decisions.h"
+#include "storage/health.h"
 #include "storage/incidents.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
@@ -35,18 +37,26 @@ template <class T> Response page_by_id(const Call &call, const std::vector<T> &r
                        [&](size_t last) { return std::to_string(rows[last].id); });
 }
 
+/// The passes before its first failure count too, or every new flake would look frequent.
 Json flake_json(Db &db, const Incident &incident) {
-  std::int64_t failing = 0;
-  std::int64_t builds = 0;
-  for (const BuilderShare &share : incident.builders) {
-    failing += share.failing_builds;
-    builds += count_builds_since(db, share.name, share.first_number);
-  }
+  const auto with_rate = [](Json &object, std::int64_t failing, std::int64_t builds) {
+    builds = std::max({builds, failing, std::int64_t{1}});
+    object.update({{"failing_builds", failing},
+                   {"builds", builds},
+                   {"rate", static_cast<double>(failing) / static_cast<double>(builds)}});
+  };
   Json flake = incident;
   flake["name"] = subject_of(incident.failure);
-  flake["failing_builds"] = failing;
-  flake["rate"] =
-      static_cast<double>(failing) / static_cast<double>(std::max({builds, failing, Id{1}}));
+  std::int64_t failing = 0;
+  std::int64_t builds = 0;
+  for (size_t index = 0; const BuilderShare &share : incident.builders) {
+    const std::int64_t own =
+        count_results_since(db, share.name, incident.first_seen - health_period);
+    with_rate(flake["by_builder"][index++], share.failing_builds, own);
+    failing += share.failing_builds;
+    builds += own;
+  }
+  with_rate(flake, failing, builds);
   return flake;
 }
 
@@ -72,6 +82,8 @@ Response get_incident(const Call &call) {
     Json reply = *incident;
     reply["failures"] = judged_failures(db, *incident, shown);
     reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
+    reply["timeline"] = load_timeline(db, incident->id, 2 * shown);
+    reply["decisions"] = decisions_of_incident(db, incident->id);
     reply["comment"] = comment_of_incident(db, incident->id);
     return json_response(reply);
   });

@@ -31,6 +31,8 @@ Response list_incident_page(const Call &call);
 Response get_incident(const Call &call);
 Response list_flake_page(const Call &call);
 Response list_comment_page(const Call &call);
+// decision_routes.cpp
+Response post_decision(const Call &call);
 // commit_routes.cpp
 Response get_commit(const Call &call);
 Response get_pull(const Call &call);

@@ -2,6 +2,7 @@
 #include "server/http/routes.h"
 #include "storage/builds.h"
 #include "storage/commits.h"
+#include "storage/health.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 #include "storage/records/text.h"
@@ -55,6 +56,7 @@ Response get_status(const Call &call) {
                         {"set_aside", work.backlog.set_aside},
                         {"error", or_null(work.error)},
                         {"builds", service.store.read(count_builds)},
+                        {"record", service.store.read(load_blame_record)},
                         {"tip", service.store.read(newest_commit)},
                         {"repo_url", or_null(service.repo_url)},
                         {"buildbot", std::move(buildbot)}});

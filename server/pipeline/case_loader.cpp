@@ -1,5 +1,6 @@
 #include "server/pipeline/case_loader.h"
 
+#include "server/pipeline/witnesses.h"
 #include "server/triage/areas.h"
 #include "server/triage/evidence.h"
 #include "server/triage/links.h"
@@ -34,6 +35,13 @@ public:
     else
       after = first_fail - open_range_commits;
 
+    // A person may know of a cause that the passes seem to rule out.
+    if (const std::optional<Commit> confirmed = find_commit(db_, facts_.rulings.confirmed);
+        confirmed && confirmed->position <= after) {
+      after = confirmed->position - 1;
+      facts_.good = commit_at(db_, after).value_or(Commit()).sha;
+    }
+
     facts_.range = candidates(after, first_fail);
     facts_.undoings = undoing_commits_after(db_, after);
     if (!areas_of_failure(bench_.layout.areas, facts_.clues.failure).empty())
@@ -52,6 +60,41 @@ public:
     facts_.clues.crowd = entry->second;
   }
 
+  void load_fleet(const std::string &track) {
+    // Beyond these, the failure is no flake and no one machine's, whoever else passes.
+    constexpr size_t most_builders = 3;
+    constexpr int largest_crowd = 3;
+    constexpr size_t most_witnesses = 12;
+    constexpr int recent_builds = 300;
+    const Observation &first = *episode_.failures.front();
+    const auto [flakes, fresh] = bench_.flakes.try_emplace(first.run.build);
+    if (fresh)
+      flakes->second = load_recent_flakes(db_, first.builder, first.run.position, recent_builds);
+    FlakeCounts &counts = facts_.fleet.flakes;
+    counts.builds = flakes->second.builds - 1;
+    const std::string symptom = symptom_of(facts_.clues.failure);
+    for (const auto &[other, its_symptom] : flakes->second.tracks)
+      if (other != track) {
+        ++counts.flakes;
+        counts.kin += its_symptom == symptom ? 1 : 0;
+      }
+
+    WitnessQuery query{.clues = facts_.clues,
+                       .from = episode_.first_fail(),
+                       .to = still_broken_at(),
+                       .limit = most_witnesses};
+    for (const Observation *failure : episode_.failures)
+      add_once(query.failing, failure->builder);
+    const bool came_and_went = episode_.end && episode_.failures.size() == 1;
+    if (query.failing.size() > most_builders || facts_.clues.crowd > largest_crowd ||
+        came_and_went || !facts_.open_range.empty() ||
+        facts_.clues.failure.kind == FailureKind::Infra)
+      return;
+    const Witnesses witnesses = find_witnesses(db_, bench_.rosters, query);
+    facts_.fleet.witnesses = static_cast<int>(witnesses.builders.size());
+    facts_.fleet.set_apart = !witnesses.configuration.empty();
+  }
+
   /// Nothing if `pass` is no pass at all, because the test had stopped running.
   std::optional<Recovery> load_recovery(const Observation &pass) {
     const Observation *failure = *std::find_if(
@@ -59,13 +102,25 @@ public:
         [&](const Observation *seen) { return seen < &pass && seen->lane == pass.lane; });
     Recovery recovery{candidates(std::max(failure->run.position, pass.run.position - max_range),
                                  pass.run.position)};
-    const FileChange *change = change_to_test(recovery.commits).file;
-    if (skipped_test(pass) || (change && change->status == FileStatus::Deleted))
-      return std::nullopt;
-    return recovery;
+    const TestChange change = change_to_test(recovery.commits);
+    if (!skipped_test(pass) && (!change.file || change.file->status != FileStatus::Deleted))
+      return recovery;
+    disabled_by = change.commit ? std::optional(*change.commit) : std::nullopt;
+    return std::nullopt;
   }
 
+  std::optional<Commit> disabled_by; ///< Set by load_recovery().
+
 private:
+  /// The newest revision that holds the cause, as far as anything tells.
+  Position still_broken_at() const {
+    if (episode_.end)
+      return episode_.last_fail();
+    const auto undoing =
+        std::ranges::upper_bound(facts_.undoings, episode_.last_fail(), {}, &Commit::position);
+    return undoing == facts_.undoings.end() ? no_end : undoing->position - 1;
+  }
+
   std::vector<Candidate> candidates(Position after, Position last) {
     if (!bench_.repository)
       return {};
@@ -74,13 +129,15 @@ private:
   }
 
   bool skipped_test(const Observation &pass) {
-    return follows_one_test(facts_.clues.failure) &&
-           bench_.rosters.skipped(db_, pass.run, std::string(pass.test));
+    return follows_one_test(facts_.clues.failure) && pass.run.has_log &&
+           bench_.rosters.standing(db_, pass.run.step, std::string(pass.test)) ==
+               TestStanding::NotRun;
   }
 
   struct TestChange {
     const FileChange *file = nullptr;
     bool moved = false;
+    const Commit *commit = nullptr;
   };
 
   /// The last change that the commits made to the failing test, and whether any moved it there.
@@ -89,7 +146,7 @@ private:
     for (const Candidate &candidate : commits)
       for (const FileChange &file : candidate.changes->files)
         if (is_failing_test(file.path, facts_.clues, bench_.layout))
-          last = {&file, last.moved || was_moved(file, *candidate.changes)};
+          last = {&file, last.moved || was_moved(file, *candidate.changes), &candidate.commit};
     return last;
   }
 
@@ -112,19 +169,29 @@ private:
 
 } // namespace
 
-LoadedCase load_case(Db &db, Workbench &bench, const Episode &episode, const Failure &failure,
-                     std::string_view context) {
-  LoadedCase loaded{
-      {.clues = find_clues(failure, context, bench.layout), .last_fail = episode.last_fail()}};
+LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request) {
+  const Episode &episode = request.episode;
+  LoadedCase loaded{{.clues = find_clues(request.failure, request.context, bench.layout),
+                     .last_fail = episode.last_fail(),
+                     .rulings = request.rulings}};
   Loader loader(db, bench, episode, loaded.facts);
   loader.load_crowd();
   loader.load_range();
+  loader.load_fleet(request.track);
   if (episode.first_recovery && !episode.first_recovery->assumed)
     loaded.facts.recovery = loader.load_recovery(*episode.first_recovery);
   if (episode.end && !episode.end->assumed)
     loaded.disabled = episode.end == episode.first_recovery ? !loaded.facts.recovery
                                                             : !loader.load_recovery(*episode.end);
+  loaded.disabled_by = std::move(loader.disabled_by);
   return loaded;
+}
+
+std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts) {
+  constexpr Position shortly = 50; // A third of one of LLVM's working days.
+  const Position last = facts.range.front().commit.position - 1;
+  return bench.candidates.load(*bench.repository, commits_between(db, last - shortly, last),
+                               facts.clues);
 }
 
 } // namespace culprit

@@ -3,6 +3,7 @@
 #include "server/pipeline/candidates.h"
 #include "server/pipeline/remedies.h"
 #include "server/pipeline/rosters.h"
+#include "storage/health.h"
 
 namespace culprit {
 
@@ -16,15 +17,27 @@ struct Workbench {
   Remedies remedies;
   /// Clues::crowd by first failing build, symptom and last passing build. Valid for one round.
   std::map<std::tuple<Id, std::string, Id>, int> crowds;
+  /// By the build that they lead up to. Valid for one round.
+  std::map<Id, RecentFlakes> flakes;
 };
 
 struct LoadedCase {
-  Case facts;            ///< Without its pattern and companions.
+  Case facts;            ///< Without what the track's other episodes and other tracks tell.
   bool disabled = false; ///< The episode ended because the test stopped running.
+  std::optional<Commit> disabled_by;
 };
 
-/// `context` is the names of the builders and steps that showed the failure.
-LoadedCase load_case(Db &db, Workbench &bench, const Episode &episode, const Failure &failure,
-                     std::string_view context);
+struct CaseRequest {
+  const std::string &track;
+  const Episode &episode;
+  const Failure &failure;
+  std::string context; ///< The names of the builders and steps that showed the failure.
+  Rulings rulings;
+};
+
+LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request);
+
+/// The commits that landed shortly before the range, oldest first.
+std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts);
 
 } // namespace culprit

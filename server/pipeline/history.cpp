@@ -1,6 +1,7 @@
 #include "server/pipeline/history.h"
 
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/refreshing.h"
 #include "storage/builds.h"
 #include "storage/commits.h"
 #include "storage/queues.h"
@@ -110,8 +111,10 @@ void History::index(const std::vector<std::string> &shas, Position first,
       }
       if (const auto undoing =
               std::ranges::find_if(batch, [](const Commit &c) { return c.undo.has_value(); });
-          undoing != batch.end())
+          undoing != batch.end()) {
         queue_tracks_reaching(db, undoing->position);
+        refresh_relanded(db, layout_);
+      }
     });
   }
 }
@@ -162,6 +165,7 @@ void History::place_build(Db &db, Build &build) const {
     queue_tracks_of_build(db, build.id);
   save_placement(db, build);
   queue_tracks_of_build(db, build.id);
+  queue_surveys_of_build(db, build.id);
 }
 
 } // namespace culprit

@@ -1,5 +1,6 @@
 #include "server/pipeline/intake.h"
 
+#include "server/triage/clues.h"
 #include "server/triage/grouping.h"
 #include "server/triage/steps.h"
 #include "server/triage/track.h"
@@ -8,6 +9,8 @@
 #include "storage/incidents.h"
 #include "storage/logs.h"
 #include "storage/queues.h"
+
+#include <set>
 
 namespace culprit {
 namespace {
@@ -50,9 +53,13 @@ void take_in(Store &store, const History &history, Id id, const ParseOptions &op
     const std::string &machine = build.worker.empty() ? build.builder : build.worker;
     for (const auto &[step, failures] : parsed) {
       delete_failures_of_step(db, id, step->id);
-      for (const Failure &failure : failures)
+      std::set<std::string_view> suites;
+      for (const Failure &failure : failures) {
         insert_failure(db, id, step->id, track_of(failure, machine, step->name),
                        symptom_of(failure), failure);
+        if (!failure.test.empty() && suites.insert(test_suite(failure)).second)
+          note_suite(db, build.builder, test_suite(failure));
+      }
       save_parsed_step(db, *step, std::ranges::any_of(failures, [](const Failure &failure) {
                          return failure.test.empty() || failure.kind == FailureKind::Infra;
                        }));

@@ -1,8 +1,7 @@
 #include "server/pipeline/judging.h"
 
-#include "server/pipeline/track_history.h"
+#include "server/pipeline/trials.h"
 #include "server/triage/grouping.h"
-#include "server/triage/judge.h"
 #include "storage/failures.h"
 #include "storage/findings.h"
 
@@ -14,70 +13,6 @@
 namespace culprit {
 namespace {
 
-/// By the build in which they were first seen.
-using Companions = std::map<Id, std::vector<Companion>>;
-
-struct Trial {
-  const Episode *episode = nullptr;
-  std::vector<Sighting> sightings;
-  LoadedCase loaded;
-  Judgement judgement;
-};
-
-Trial prepare(Db &db, Workbench &bench, const TrackHistory &history, const Episode &episode) {
-  Trial trial{&episode};
-  std::set<std::string> names;
-  for (const Observation *failure : episode.failures) {
-    names.insert({failure->builder, history.lane_steps[failure->lane]});
-    for (auto [it, end] = history.sightings_of.equal_range({failure->lane, failure->run.build});
-         it != end; ++it)
-      trial.sightings.push_back(history.sightings[it->second]);
-  }
-  trial.loaded = load_case(db, bench, episode,
-                           load_failure(db, trial.sightings.front().failure).value().failure,
-                           fmt::format("{}", fmt::join(names, " ")));
-  return trial;
-}
-
-/// Judges each episode alone, and then again knowing how often the track fails for no reason.
-std::vector<Trial> run_trials(Db &db, Workbench &bench, const TrackHistory &history,
-                              const std::vector<Episode> &episodes, const Companions &companions) {
-  const auto run = [&](Trial &trial, const std::vector<Explanation> &explanations) {
-    trial.loaded.facts.pattern =
-        find_pattern(*trial.episode, episodes, explanations, history.observations);
-    trial.judgement = judge(trial.loaded.facts, bench.layout);
-  };
-  std::vector<Trial> trials;
-  std::vector<Explanation> explanations;
-  for (const Episode &episode : episodes) {
-    Trial &trial = trials.emplace_back(prepare(db, bench, history, episode));
-    if (const auto found = companions.find(trial.sightings.front().build);
-        found != companions.end())
-      trial.loaded.facts.companions = found->second;
-    run(trial, {});
-    explanations.push_back(explanation_of(trial.judgement, trial.loaded.facts));
-  }
-  if (trials.size() > 1)
-    for (Trial &trial : trials)
-      run(trial, explanations);
-  return trials;
-}
-
-/// A slow builder may never build the commits between a revert and its reland. What fails after the
-/// reland is still the reland's doing. Returns whether `history` got passes that say so.
-bool split_at_relands(TrackHistory &history, const std::vector<Trial> &trials) {
-  std::vector<Observation> passes;
-  for (const Trial &trial : trials)
-    if (trial.judgement.relanded)
-      std::ranges::copy(assume_passes(*trial.episode, trial.judgement.revert->position),
-                        std::back_inserter(passes));
-  if (passes.empty())
-    return false;
-  history.observations.insert(history.observations.end(), passes.begin(), passes.end());
-  sort_observations(history.observations);
-  return true;
-}
-
 /// The passes at both ends of an episode are taken on trust until their logs have been read: the
 /// step may have been missing, or may have failed without failing the build.
 void ask_for_logs(const Trial &trial, const TrackHistory &history, JudgedTrack &judged) {
@@ -85,27 +20,43 @@ void ask_for_logs(const Trial &trial, const TrackHistory &history, JudgedTrack &
   if (cause == Cause::Flaky || cause == Cause::Infra)
     return;
   const bool needs_log = follows_one_test(trial.loaded.facts.clues.failure);
-  for (const Observation *pass : {trial.episode->last_pass, trial.episode->end})
+  for (const Observation *pass : {trial.episode.last_pass, trial.episode.end})
     if (pass && pass->run.fetchable &&
         (!pass->run.steps_known || (needs_log && !pass->run.has_log)))
       judged.needed_logs.push_back({pass->run.build, history.lane_steps[pass->lane]});
 }
 
+/// The other half of a conflict may have landed before the range, and passed.
+void look_for_conflict(Db &db, Workbench &bench, Trial &trial) {
+  constexpr int largest_crowd = 3; // More tests than that were not all written just now.
+  Verdict &verdict = trial.judgement.verdict;
+  const Case &facts = trial.loaded.facts;
+  if (trial.judgement.strong && !verdict.conflict && facts.clues.crowd <= largest_crowd)
+    verdict.conflict = find_conflict(facts, verdict.suspects.front().commit,
+                                     load_commits_before(db, bench, facts), bench.layout);
+}
+
 JudgedEpisode conclude(Trial trial, const std::string &track) {
-  const Episode &episode = *trial.episode;
+  const Episode &episode = trial.episode;
+  const Case &facts = trial.loaded.facts;
   const Verdict &verdict = trial.judgement.verdict;
   const std::optional<Commit> &revert = trial.judgement.revert;
   Finding finding{.track = track,
                   .cause = verdict.cause,
                   .confidence = verdict.confidence,
                   .proven_commit = trial.judgement.strong ? verdict.suspects.front().commit : "",
+                  .fix_related = trial.judgement.fix_related,
+                  .symptom = symptom_of(facts.clues.failure),
+                  .stale_worker = verdict.cause == Cause::Infra ? facts.pattern.stale_worker : "",
+                  .intermittent = facts.spell.has_value(),
                   .last_pass = episode.last_pass ? episode.last_pass->run.position : no_start,
                   .first_fail = episode.first_fail(),
+                  .last_fail = episode.last_fail(),
                   .next_pass = episode.end ? episode.end->run.position : no_end,
                   .first_seen = no_end,
                   .first_build = trial.sightings.front().build,
                   .first_failure = trial.sightings.front().failure};
-  finding.key = incident_key(verdict, trial.loaded.facts.clues.failure, track, finding.first_build);
+  finding.key = incident_key(verdict, facts.clues.failure, track, finding.first_build);
   for (const Observation *failure : episode.failures) {
     const StepRun &run = failure->run;
     finding.first_seen = std::min(finding.first_seen, run.finished_at);
@@ -117,6 +68,9 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
     finding.revert = revert->sha;
   } else if (episode.end) {
     finding.state = trial.loaded.disabled ? IncidentState::Disabled : IncidentState::Fixed;
+    finding.fix = (trial.loaded.disabled ? trial.loaded.disabled_by : trial.judgement.fix)
+                      .value_or(Commit())
+                      .sha;
   }
   return {std::move(finding), std::move(trial.judgement.verdict), std::move(trial.sightings)};
 }
@@ -124,19 +78,13 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
 JudgedTrack judge_track(Db &db, Workbench &bench, TrackLoader &loader, const QueuedTrack &queued,
                         const Companions &companions) try {
   TrackHistory history = loader.load(queued);
-  constexpr int most_relands = 5;
-  std::vector<Episode> episodes;
-  std::vector<Trial> trials;
-  int relands = 0;
-  do {
-    episodes = find_episodes(history.observations);
-    trials = run_trials(db, bench, history, episodes, companions);
-  } while (relands++ < most_relands && split_at_relands(history, trials));
+  std::vector<Trial> trials = run_trials(db, bench, queued.track, history, companions);
 
   JudgedTrack judged{queued.track, std::move(history.findings)};
   for (Trial &trial : trials) {
     if (bench.can_fetch_logs)
       ask_for_logs(trial, history, judged);
+    look_for_conflict(db, bench, trial);
     bench.remedies.add(trial.judgement.verdict, trial.loaded.facts.clues.failure, db,
                        bench.repository, trial.sightings.front());
     judged.episodes.push_back(conclude(std::move(trial), queued.track));
@@ -179,6 +127,7 @@ Companions find_companions(Db &db, const std::vector<JudgedTrack> &tracks) {
 std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench) {
   const std::vector<QueuedTrack> queue = ready_tracks(db);
   bench.crowds.clear();
+  bench.flakes.clear();
   TrackLoader loader(db);
   std::vector<JudgedTrack> tracks;
   tracks.reserve(queue.size());

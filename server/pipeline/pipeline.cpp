@@ -2,7 +2,13 @@
 
 #include "server/pipeline/intake.h"
 #include "server/pipeline/recording.h"
+#include "server/pipeline/refreshing.h"
+#include "server/pipeline/survey.h"
+#include "server/triage/grouping.h"
+#include "server/triage/timeline.h"
 #include "storage/builds.h"
+#include "storage/decisions.h"
+#include "storage/incidents.h"
 
 #include <spdlog/spdlog.h>
 
@@ -46,6 +52,20 @@ void Pipeline::answer(const LogRequest &request, const std::vector<Step> &steps,
   work_.ring();
 }
 
+Decision Pipeline::decide(Decision decision) {
+  store_.write([&](Db &db) {
+    const Incident incident = load_incident(db, decision.incident).value();
+    // Whatever else came to be blamed on the commit would join this very incident.
+    const bool everywhere =
+        decision.action == Action::Reject && commit_of_key(incident.key) == decision.commit;
+    decision.incident = incident.merged_into.value_or(incident.id);
+    decision.id = insert_decision(db, decision, everywhere);
+    add_event(db, decision.incident, event_of(decision));
+  });
+  work_.ring();
+  return decision;
+}
+
 void Pipeline::hold_comments() { held_through_ = no_end; }
 
 void Pipeline::release_comments() {
@@ -55,7 +75,7 @@ void Pipeline::release_comments() {
 
 bool Pipeline::may_comment(Db &db) const {
   return next_queued_build(db).value_or(no_end) > held_through_ && !is_half_read(db) &&
-         !awaits_failed_build(db);
+         !has_unapplied_decisions(db) && !awaits_failed_build(db);
 }
 
 bool Pipeline::take_next_build() {
@@ -78,20 +98,31 @@ bool Pipeline::take_next_build() {
   return true;
 }
 
+void Pipeline::take_decisions() {
+  const Time now = std::time(nullptr);
+  if (store_.read([&](Db &db) {
+        return has_unapplied_decisions(db) || !incidents_muted_until(db, now).empty();
+      }))
+    store_.write([&](Db &db) { refresh_decided(db, now, options_.layout); });
+}
+
 bool Pipeline::judge_and_record() {
   bench_.repository = history_.repository();
   std::vector<JudgedTrack> tracks;
+  std::vector<Incident> surveyed;
   const bool has_work = store_.read([&](Db &db) {
     if (is_half_read(db))
       return false;
     tracks = judge_queued_tracks(db, bench_);
-    return !tracks.empty() || (may_comment(db) && !ready_comments(db).empty());
+    surveyed = survey_queued_incidents(db, bench_);
+    return !tracks.empty() || !surveyed.empty() || (may_comment(db) && !ready_comments(db).empty());
   });
   if (!has_work)
     return false;
   const bool needs_logs = std::ranges::any_of(
       tracks, [](const JudgedTrack &judged) { return !judged.needed_logs.empty(); });
   store_.write([&](Db &db) {
+    record_surveys(db, surveyed);
     record_findings(db, std::move(tracks), options_.layout);
     if (may_comment(db))
       record_comments(db, options_.comments);
@@ -116,8 +147,10 @@ void Pipeline::drain(const std::stop_token &stop) {
     sync_history(stop);
     if (stop.stop_requested())
       return;
+    take_decisions();
     busy = take_next_build();
-    busy = judge_and_record() || busy;
+    while (!stop.stop_requested() && judge_and_record())
+      busy = true;
   }
 }
 

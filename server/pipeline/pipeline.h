@@ -10,6 +10,7 @@
 #include "server/pipeline/history.h"
 #include "server/pipeline/wakeup.h"
 #include "storage/queues.h"
+#include "storage/records/decision.h"
 
 #include <atomic>
 
@@ -35,6 +36,9 @@ public:
   void answer(const LogRequest &request, const std::vector<Step> &steps,
               std::optional<Time> retry_at);
 
+  /// Returns the decision with its id. The verdicts follow it once `pending` is 0.
+  Decision decide(Decision decision);
+
   /// While a source catches up, the builds so far show a past that may be over. No comment is
   /// decided from hold_comments() until all that was accepted before release_comments() is triaged.
   void hold_comments();
@@ -57,6 +61,7 @@ public:
 
 private:
   bool take_next_build();
+  void take_decisions();
   bool judge_and_record();
   bool may_comment(Db &db) const;
   void sync_history(const std::stop_token &stop);

@@ -1,19 +1,14 @@
 #include "server/pipeline/recording.h"
 
 #include "server/pipeline/intake.h"
-#include "server/triage/areas.h"
+#include "server/pipeline/refreshing.h"
 #include "server/triage/grouping.h"
-#include "server/triage/links.h"
-#include "server/triage/track.h"
-#include "storage/commits.h"
-#include "storage/failures.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 
 #include <spdlog/spdlog.h>
 
 #include <set>
-#include <span>
 
 namespace culprit {
 namespace {
@@ -33,11 +28,6 @@ void set_unjudged_apart(Db &db, std::vector<JudgedTrack> &tracks) {
   });
 }
 
-void queue_comment_for(Db &db, std::string_view key) {
-  if (commit_of_key(key))
-    queue_comment(db, key);
-}
-
 /// `replaced` maps each replaced finding to its incident. Returns the incident of each key.
 std::map<std::string, Id> assign_incidents(Db &db, const std::vector<JudgedTrack> &tracks,
                                            const std::map<Id, Id> &replaced,
@@ -51,7 +41,7 @@ std::map<std::string, Id> assign_incidents(Db &db, const std::vector<JudgedTrack
           add_once(move.from, replaced.at(*seen.finding));
     }
   const Regrouping plan = regroup(
-      std::move(moves), [&](const std::string &key) { return find_incident(db, key); },
+      moves, [&](const std::string &key) { return find_incident(db, key); },
       [&](Id incident) {
         return std::ranges::all_of(findings_of_incident(db, incident), [&](const Finding &finding) {
           return replaced.contains(finding.id);
@@ -68,6 +58,24 @@ std::map<std::string, Id> assign_incidents(Db &db, const std::vector<JudgedTrack
   for (const auto &[id, key] : plan.merged) {
     merge_incident(db, id, ids[key]);
     changed.erase(id);
+    add_event(
+        db, ids[key],
+        {lab_time(db), EventKind::Merged,
+         fmt::format("Incident {} turned out to have the same cause, and was merged into this one.",
+                     id)});
+  }
+  std::set<std::pair<Id, Id>> splits;
+  for (const Move &move : moves)
+    for (const Id from : move.from)
+      if (from != ids[move.key] && !plan.merged.contains(from))
+        splits.emplace(from, ids[move.key]);
+  for (const auto &[from, to] : splits) {
+    add_event(db, from,
+              {lab_time(db), EventKind::Split,
+               fmt::format("Some of its failures moved to incident {}.", to)});
+    add_event(db, to,
+              {lab_time(db), EventKind::Split,
+               fmt::format("It took some failures from incident {}.", from)});
   }
   return ids;
 }
@@ -82,33 +90,6 @@ void save_episode(Db &db, JudgedEpisode &episode, std::map<Id, Id> &unclaimed) {
   for (const Sighting &seen : episode.sightings)
     if (seen.finding != id)
       attach_failure(db, seen.failure, id);
-}
-
-void refresh_incident(Db &db, Id id, const Layout &layout) {
-  Incident incident = load_incident(db, id).value_or(Incident{.id = id});
-  const std::vector<Finding> findings = findings_of_incident(db, id);
-  incident.builders = count_builder_shares(db, id);
-  if (findings.empty()) {
-    incident.state = IncidentState::Quiet;
-    incident.findings = 0;
-    incident.verdict = {.reason = "Its builds were read again, or their commits left the branch."};
-  } else {
-    const Finding &lead = lead_finding(findings);
-    summarize(incident, findings, lab_time(db));
-    incident.verdict = load_verdict(db, lead.id);
-    constexpr size_t most_linked = 20; // Each recurrence of a flake has a range of its own.
-    for (const Finding &finding : std::span(findings).last(std::min(findings.size(), most_linked)))
-      if (&finding != &lead)
-        merge_links(incident.verdict.links, load_verdict(db, finding.id).links);
-    if (std::optional<StoredFailure> stored = load_failure(db, lead.first_failure))
-      incident.failure = std::move(stored->failure);
-    const auto reverted = std::ranges::find(findings, IncidentState::Reverted, &Finding::state);
-    incident.revert = incident.state == IncidentState::Reverted ? find_commit(db, reverted->revert)
-                                                                : std::nullopt;
-  }
-  std::vector<std::string> areas = areas_of_failure(layout.areas, incident.failure);
-  std::ranges::copy(linked_areas(incident.verdict), std::back_inserter(areas));
-  save_incident(db, incident, areas);
 }
 
 } // namespace

@@ -10,13 +10,13 @@ namespace culprit {
 
 class Rosters {
 public:
-  /// True only if the run's log shows that it did not run the test.
-  bool skipped(Db &db, const StepRun &run, const std::string &test);
+  /// `step` has a log.
+  TestStanding standing(Db &db, Id step, const std::string &test);
 
 private:
   /// Many tests that broke together ask about the same few logs.
   std::map<Id, TestRoster> rosters_;
-  std::map<std::pair<Id, std::string>, bool> answers_;
+  std::map<std::pair<Id, std::string>, TestStanding> answers_;
 };
 
 } // namespace culprit

@@ -14,8 +14,9 @@ namespace {
 constexpr int reopened_findings = 5;
 /// How many builds before a failure are searched for its last pass.
 constexpr int earlier_builds = 200;
-/// Enough to show whether the builder has more workers than one.
+/// Enough to show whether the builder has more workers than one, and for a spell to reach back.
 constexpr int kept_passes = 10;
+constexpr int kept_passes_of_spell = 60;
 
 } // namespace
 
@@ -59,14 +60,22 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
     for (const Id build : builds_failing_test(db_, first.test, runs.front().position))
       same_test.insert(build);
 
-  // Of the builds before the window, only the last few passes matter.
+  // Of the builds before the window, the last few passes are listed and the rest only counted.
   int earlier_passes = 0;
-  for (auto run = runs.rbegin(); run != runs.rend() && earlier_passes < kept_passes; ++run) {
+  const int kept =
+      history.findings.size() > 1 || std::ranges::any_of(history.findings, &Finding::intermittent)
+          ? kept_passes_of_spell
+          : kept_passes;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     if (sample.kind == FailureKind::Infra && run->worker != first.worker)
       continue; // Another machine's pass says nothing about this one.
     const Outcome outcome = failed(*run) ? Outcome::Failed
                                          : outcome_without_failure(*run, lit_runs_needed,
                                                                    same_test.contains(run->build));
+    if (earlier_passes >= kept) {
+      history.observations.back().stands_for += outcome == Outcome::Passed ? 1 : 0;
+      continue;
+    }
     history.observations.push_back({lane, first.builder, *run, outcome, false, first.test});
     earlier_passes += outcome == Outcome::Passed && run->position < since ? 1 : 0;
   }
@@ -77,6 +86,7 @@ TrackHistory TrackLoader::load(const QueuedTrack &queued) {
   const Position since = load_window(history, queued);
   if (history.sightings.empty())
     return history;
+  history.failed_earlier = flaked_before(db_, queued.track, since);
 
   std::map<std::pair<std::string_view, std::string_view>, int> lanes;
   std::vector<const Sighting *> firsts;

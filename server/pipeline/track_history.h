@@ -9,6 +9,7 @@ namespace culprit {
 
 struct TrackHistory {
   std::vector<Finding> findings; ///< The stored ones that a new judgement replaces.
+  bool failed_earlier = false;   ///< An older finding was a flake.
   std::vector<Sighting> sightings;
   std::vector<std::string> lane_steps;   ///< The step's name, by lane.
   std::vector<Observation> observations; ///< Sorted.

@@ -5,7 +5,11 @@
 #include "server/triage/candidate.h"
 #include "server/triage/clues.h"
 #include "server/triage/episodes.h"
+#include "server/triage/rulings.h"
+#include "server/triage/spell.h"
 #include "server/triage/track.h"
+
+#include <map>
 
 namespace culprit {
 
@@ -29,6 +33,14 @@ struct Recovery {
   std::vector<Candidate> commits; ///< Those between its last failure and its pass.
 };
 
+/// What the rest of the lab says.
+struct Fleet {
+  int witnesses = 0;        ///< Other builders that ran what failed, after it began to, and passed.
+  bool set_apart = false;   ///< The failing builders' configuration differs from all of theirs.
+  bool later_stage = false; ///< What failed was compiled by a toolchain that the build had made.
+  FlakeCounts flakes;       ///< Of the first builder that failed.
+};
+
 struct Case {
   Clues clues;
   /// The commits that could have done it, oldest first. The last is the first that failed.
@@ -47,6 +59,11 @@ struct Case {
   std::vector<Commit> undoings;   ///< The reverts and relands from the start of the range on.
   std::vector<AreaCommit> recent; ///< For links: what touched an area before the failure.
   std::vector<Companion> companions;
+  std::optional<Spell> spell; ///< Set when failures that come and go are judged as one.
+  Fleet fleet;
+  Rulings rulings;
+  /// Relands of the commits that caused the track's earlier failures, each with what it relands.
+  std::map<std::string, std::string> relapses;
 };
 
 } // namespace culprit

@@ -120,14 +120,18 @@ Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episode
                      const std::vector<Explanation> &explanations,
                      const std::vector<Observation> &sorted) {
   std::set<Id> builds;
-  std::set<std::string_view> builders;
+  std::set<std::string_view> builders, workers;
+  std::set<int> lanes;
   for (const Observation *failure : episode.failures) {
     builds.insert(failure->run.build);
     builders.insert(failure->builder);
+    workers.insert(failure->run.worker);
+    lanes.insert(failure->lane);
   }
   Pattern pattern{.failing_builds = static_cast<int>(builds.size()),
                   .failing_builders = static_cast<int>(builders.size()),
-                  .outside_changed = episode.outside_changed};
+                  .outside_changed = episode.outside_changed,
+                  .failing_workers = static_cast<int>(workers.size())};
 
   std::vector<const Observation *> failures = episode.failures;
   for (size_t i = 0; i < explanations.size(); ++i) {
@@ -145,6 +149,12 @@ Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episode
   pattern.passes_between = static_cast<int>(
       std::count_if(failures.front(), failures.back(),
                     [](const Observation &seen) { return seen.outcome == Outcome::Passed; }));
+  const auto is_own = [&](const Observation *seen) { return lanes.contains(seen->lane); };
+  pattern.own_failures =
+      static_cast<int>(std::ranges::count_if(failures, is_own) - std::ssize(episode.failures));
+  for (const Observation *seen = sorted.data(); seen < failures.back(); ++seen)
+    if (seen->outcome == Outcome::Passed && is_own(seen))
+      (seen < failures.front() ? pattern.passes_before : pattern.own_passes) += seen->stands_for;
   look_at_workers(pattern, episode, failures, sorted);
   return pattern;
 }

@@ -22,6 +22,7 @@ struct Observation {
   Outcome outcome = Outcome::Hidden;
   bool assumed = false;  ///< No build: a pass taken for granted between a revert and its reland.
   std::string_view test; ///< As this lane names it: a suite's name may hold the platform.
+  int stands_for = 1;    ///< A lane's oldest pass also stands for those before it.
 };
 
 /// The outcome of a run that did not show the track. A red step counts as a pass only if it
@@ -55,6 +56,10 @@ struct Pattern {
   bool failing_before = false; ///< Another builder has been failing so since before the range.
   /// The track's other unexplained failures, and the passes among all of them.
   int other_failures = 0, passes_between = 0;
+  /// The same two counts on the episode's own lanes, whose rate may be higher.
+  int own_failures = 0, own_passes = 0;
+  int passes_before = 0; ///< On its own lanes, before the first of all those failures.
+  int failing_workers = 1;
 };
 
 /// How far an episode has been put down to a commit.

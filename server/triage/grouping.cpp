@@ -30,6 +30,8 @@ std::string incident_key(const Verdict &verdict, const Failure &failure, std::st
                          Id first_build) {
   if (verdict.cause == Cause::Regression)
     return blame_key(verdict.suspects.front().commit);
+  if (verdict.cause == Cause::Flaky && has_own_symptom(failure) && !failure.silent)
+    return fmt::format("flake {}", symptom_of(failure));
   if (verdict.cause != Cause::Unknown)
     return fmt::format("track {}", track);
   if (verdict.confidence >= likely && verdict.range_size > 0)

@@ -4,10 +4,13 @@
 #include "server/triage/areas.h"
 #include "server/triage/links.h"
 #include "server/triage/no_commit.h"
+#include "server/triage/reach.h"
 #include "server/triage/suspects.h"
 #include "storage/records/text.h"
 
 #include <fmt/core.h>
+
+#include <ranges>
 
 namespace culprit {
 namespace {
@@ -15,16 +18,16 @@ namespace {
 constexpr size_t most_suspects = 10;
 constexpr double machine_fault = 0.99; ///< The probability that a log which says so is right.
 
-struct Decision {
+struct Conclusion {
   Cause cause = Cause::Unknown;
   std::string reason;
 };
 
-Decision blame_the_machine() {
+Conclusion blame_the_machine() {
   return {Cause::Infra, "The log shows a fault of the machine or its network."};
 }
 
-Decision blame_nobody(const Case &facts, const NoCommit &none) {
+Conclusion blame_nobody(const Case &facts, const NoCommit &none) {
   const Pattern &pattern = facts.pattern;
   if (!pattern.stale_worker.empty())
     return {Cause::Infra, fmt::format("Only the worker {} fails, while its siblings pass.",
@@ -34,6 +37,11 @@ Decision blame_nobody(const Case &facts, const NoCommit &none) {
             fmt::format("It comes and goes: {} and {} between them, which no commit explains.",
                         count_of(pattern.other_failures + pattern.failing_builds, "failure"),
                         count_of(pattern.passes_between, "passing build"))};
+  if (none.flake > none.outside && facts.rulings.flaky_before)
+    return {Cause::Flaky, "A person marked this failure as a flake before."};
+  if (none.flake > none.outside && facts.fleet.flakes.kin > 0 &&
+      has_own_symptom(facts.clues.failure))
+    return {Cause::Flaky, "Other tests on this builder have come and gone in the same way."};
   if (none.flake > none.outside && facts.recovery)
     return {Cause::Flaky, "It passed again, and no commit looks like its cause or its fix."};
   return {Cause::Unrelated, "No commit in the range is a plausible cause."};
@@ -42,6 +50,9 @@ Decision blame_nobody(const Case &facts, const NoCommit &none) {
 std::string what_is_awaited(const Case &facts, double leader) {
   if (!facts.open_range.empty())
     return facts.open_range;
+  if (facts.spell)
+    return "It has come and gone since a long run of passes, so a commit seems to have made it "
+           "flaky. A bisection with repeated runs would tell which.";
   if (facts.pattern.failing_before)
     return "Another builder has been failing in the same way since before this range.";
   if (facts.start_doubted)
@@ -62,23 +73,106 @@ std::string what_is_awaited(const Case &facts, double leader) {
   return "No one commit stands out. Builds of commits inside the range would narrow it.";
 }
 
-Decision decide(const Case &facts, const Weighed *leader, double leader_share, const NoCommit &none,
-                double none_share) {
+/// The probabilities of the explanations.
+struct Shares {
+  double total = 1; ///< Of the weights.
+  double leader = 0, cautious_leader = 0, none = 0;
+};
+
+Shares share_out(const Case &facts, const std::vector<Weighed> &ranked, NoCommit &none) {
+  constexpr double unseen_commits = 10; // The weight of all that lies before an open range.
+  double commits = facts.open_range.empty() && !facts.start_doubted ? 0 : unseen_commits;
+  double cautious = commits;
+  for (const Weighed &weighed : ranked) {
+    commits += weighed.weight();
+    cautious += weighed.cautious_weight();
+  }
+  if (facts.clues.failure.kind == FailureKind::Infra)
+    none = {.outside = std::max(commits, 1.0) * machine_fault / (1 - machine_fault)};
+  // A long spell's chances are too small for a double.
+  const double neither = std::max(none.flake + none.outside, std::numeric_limits<double>::min());
+  Shares shares{.total = commits + neither, .none = neither / (commits + neither)};
+  if (!ranked.empty()) {
+    shares.leader = ranked.front().weight() / shares.total;
+    shares.cautious_leader = ranked.front().cautious_weight() / (cautious + neither);
+  }
+  return shares;
+}
+
+bool may_blame(const Case &facts, const Weighed &leader, const Shares &shares) {
+  const Pattern &pattern = facts.pattern;
+  if (shares.leader < sure_enough || !facts.open_range.empty() || pattern.failing_before ||
+      leader.evidence.against || !leader.candidate->changes->known)
+    return false;
+  return leader.evidence.strong ||
+         (pattern.failing_builds > 1 && shares.cautious_leader >= sure_enough &&
+          !pattern.outside_changed && !pattern.lone_worker && !facts.start_doubted &&
+          !is_opaque(facts.clues.failure));
+}
+
+Conclusion conclude(const Case &facts, const Weighed *leader, const Shares &shares,
+                    const NoCommit &none) {
   const Pattern &pattern = facts.pattern;
   if (facts.clues.failure.kind == FailureKind::Infra)
     return blame_the_machine();
-  if (none_share >= sure_enough)
+  if (shares.none >= sure_enough)
     return blame_nobody(facts, none);
-  const bool confirmed = pattern.failing_builds > 1 && !pattern.outside_changed &&
-                         !facts.start_doubted && !is_opaque(facts.clues.failure);
-  if (leader && leader_share >= sure_enough && facts.open_range.empty() &&
-      !pattern.failing_before && !leader->evidence.against && leader->candidate->changes->known &&
-      (leader->evidence.strong || confirmed))
-    return {Cause::Regression, fmt::format("It failed in {} on {}, and began within a range of {}.",
-                                           count_of(pattern.failing_builds, "build"),
-                                           count_of(pattern.failing_builders, "builder"),
-                                           count_of(std::ssize(facts.range), "commit"))};
-  return {Cause::Unknown, what_is_awaited(facts, leader_share)};
+  if (!leader || !may_blame(facts, *leader, shares))
+    return {Cause::Unknown, what_is_awaited(facts, shares.leader)};
+  const std::string failures = fmt::format("{} on {}", count_of(pattern.failing_builds, "build"),
+                                           count_of(pattern.failing_builders, "builder"));
+  if (facts.spell)
+    return {Cause::Regression,
+            fmt::format("The commit made it flaky: it failed in {}, and never before.", failures)};
+  return {Cause::Regression, fmt::format("It failed in {}, and began within a range of {}.",
+                                         failures, count_of(std::ssize(facts.range), "commit"))};
+}
+
+/// What a person has decided, if anything. It changes `shares` to match.
+std::optional<Conclusion> overrule(const Case &facts, std::vector<Weighed> &ranked,
+                                   Shares &shares) {
+  const bool confirmed =
+      !ranked.empty() && ranked.front().candidate->commit.sha == facts.rulings.confirmed;
+  if (!confirmed && !facts.rulings.flake)
+    return std::nullopt;
+  for (Weighed &weighed : ranked)
+    weighed.history = 0;
+  if (!confirmed) {
+    shares = {.none = 1};
+    return Conclusion{Cause::Flaky, "A person marked it as a flake."};
+  }
+  Evidence &evidence = ranked.front().evidence;
+  evidence.weight = ranked.front().history = 1;
+  evidence.strong = true;
+  evidence.against = false;
+  evidence.sentences.insert(evidence.sentences.begin(), "A person confirmed it.");
+  shares = {.leader = 1};
+  return Conclusion{Cause::Regression, "A person confirmed the commit."};
+}
+
+/// Sets the judgement's fix to the one commit before the recovery that stands out.
+void find_fix(Judgement &judgement, const Case &facts, const Weighed *blamed,
+              const Layout &layout) {
+  std::vector<const Commit *> named, related, plausible;
+  for (const Candidate &candidate : facts.recovery->commits) {
+    if (blamed && blamed->fix && blamed->fix->sha == candidate.commit.sha)
+      named.push_back(&candidate.commit);
+    for (const FileChange &file : candidate.changes->files) {
+      if (reach_of(file, facts.clues, layout).against)
+        continue;
+      add_once(plausible, &candidate.commit);
+      if (is_failing_test(file.path, facts.clues, layout) ||
+          (blamed &&
+           std::ranges::count(blamed->candidate->changes->files, file.path, &FileChange::path) > 0))
+        add_once(related, &candidate.commit);
+    }
+  }
+  const std::vector<const Commit *> &best = !named.empty()     ? named
+                                            : !related.empty() ? related
+                                                               : plausible;
+  if (best.size() == 1)
+    judgement.fix = *best.front();
+  judgement.fix_related = !named.empty() || !related.empty();
 }
 
 Suspect describe(const Weighed &weighed, double probability) {
@@ -112,41 +206,57 @@ std::vector<Link> find_links(const Case &facts, const std::vector<Weighed> &rank
 } // namespace
 
 Judgement judge(const Case &facts, const Layout &layout) {
-  constexpr double unseen_commits = 10; // The weight of all that lies before an open range.
   const Failure &failure = facts.clues.failure;
-  const std::vector<Weighed> ranked = weigh_range(facts, layout);
-  NoCommit none = weigh_no_commit(failure, facts.pattern, facts.recovery.has_value());
-
-  double commits = facts.open_range.empty() && !facts.start_doubted ? 0 : unseen_commits;
-  for (const Weighed &weighed : ranked)
-    commits += weighed.evidence.weight;
-  if (failure.kind == FailureKind::Infra)
-    none = {.outside = std::max(commits, 1.0) * machine_fault / (1 - machine_fault)};
-  const double total = commits + none.flake + none.outside;
-  const double none_share = (none.flake + none.outside) / total;
+  std::vector<Weighed> ranked = weigh_range(facts, layout);
   const Weighed *leader = ranked.empty() ? nullptr : ranked.data();
-  const double leader_share = leader ? leader->evidence.weight / total : 0;
+  NoCommit none = weigh_no_commit(facts);
+  Shares shares = share_out(facts, ranked, none);
+  std::optional<Conclusion> conclusion = overrule(facts, ranked, shares);
+  if (!conclusion)
+    conclusion = conclude(facts, leader, shares, none);
 
-  Decision decision = decide(facts, leader, leader_share, none, none_share);
-  const bool blamed = decision.cause == Cause::Regression;
+  const Cause cause = conclusion->cause;
+  const Weighed *blamed = cause == Cause::Regression ? leader : nullptr;
   Judgement judgement{
-      .verdict = {.cause = decision.cause,
-                  .confidence =
-                      blamed || decision.cause == Cause::Unknown ? leader_share : none_share,
-                  .reason = std::move(decision.reason),
-                  .advice = advise(failure, decision.cause),
+      .verdict = {.cause = cause,
+                  .confidence = blamed || cause == Cause::Unknown ? shares.leader : shares.none,
+                  .reason = std::move(conclusion->reason),
+                  .advice = advise(failure, cause),
                   .good = facts.good,
                   .bad = facts.range.empty() ? facts.good : facts.range.back().commit.sha,
                   .range_size = facts.open_range.empty() ? std::ssize(facts.range) : 0,
-                  .links = find_links(facts, ranked, leader_share, layout)},
-      .no_commit = none_share,
-      .strong = blamed && leader->evidence.strong};
+                  .links = find_links(facts, ranked, shares.leader, layout)},
+      .no_commit = shares.none};
   for (size_t i = 0; i < std::min(ranked.size(), most_suspects); ++i)
-    judgement.verdict.suspects.push_back(describe(ranked[i], ranked[i].evidence.weight / total));
-  if (blamed && leader->revert)
-    judgement.revert = *leader->revert;
-  judgement.relanded = blamed && leader->relanded;
+    judgement.verdict.suspects.push_back(describe(ranked[i], ranked[i].weight() / shares.total));
+  if (blamed) {
+    const auto copy = [](const Commit *commit) {
+      return commit ? std::optional(*commit) : std::nullopt;
+    };
+    judgement.strong = blamed->evidence.strong;
+    judgement.revert = copy(blamed->revert);
+    judgement.reland = copy(blamed->reland);
+    judgement.fix = facts.spell ? copy(blamed->fix) : std::nullopt;
+    judgement.fix_related = judgement.fix.has_value();
+    judgement.verdict.exposed = blamed->evidence.only_tests;
+    judgement.verdict.conflict = copy(blamed->conflict);
+  }
+  if (facts.recovery && (blamed || cause == Cause::Unknown))
+    find_fix(judgement, facts, blamed, layout);
   return judgement;
+}
+
+std::optional<Commit> find_conflict(const Case &facts, const std::string &blamed,
+                                    const std::vector<Candidate> &earlier, const Layout &layout) {
+  const auto weigh_alone = [&](const Candidate &candidate) {
+    return weigh_commits({candidate}, facts.clues, layout, no_end).front();
+  };
+  const Evidence own = weigh_alone(*std::ranges::find_if(
+      facts.range, [&](const Candidate &c) { return c.commit.sha == blamed; }));
+  for (const Candidate &candidate : std::views::reverse(earlier))
+    if (are_in_conflict(own, weigh_alone(candidate)))
+      return candidate.commit;
+  return std::nullopt;
 }
 
 Explanation explanation_of(const Judgement &alone, const Case &facts) {
@@ -163,11 +273,11 @@ Explanation explanation_of(const Judgement &alone, const Case &facts) {
 
 Verdict judge_without_history(const Failure &failure, const std::string &why) {
   const bool infra = failure.kind == FailureKind::Infra;
-  const Decision decision = infra ? blame_the_machine() : Decision{Cause::Unknown, why};
-  return {.cause = decision.cause,
+  const Conclusion conclusion = infra ? blame_the_machine() : Conclusion{Cause::Unknown, why};
+  return {.cause = conclusion.cause,
           .confidence = infra ? machine_fault : 0,
-          .reason = decision.reason,
-          .advice = advise(failure, decision.cause)};
+          .reason = conclusion.reason,
+          .advice = advise(failure, conclusion.cause)};
 }
 
 Verdict overall_verdict(const std::vector<Verdict> &verdicts) {

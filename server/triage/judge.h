@@ -17,10 +17,16 @@ struct Judgement {
   double no_commit = 0;         ///< The probability that no commit did it.
   bool strong = false;          ///< A commit is blamed, on strong evidence.
   std::optional<Commit> revert; ///< Of the blamed commit.
-  bool relanded = false;        ///< Some of the failures came after that was undone again.
+  std::optional<Commit> reland; ///< What undid that again.
+  std::optional<Commit> fix; ///< What ended the failures, if it was no revert and one stands out.
+  bool fix_related = false;  ///< That names the blamed commit, or changes its files or the test.
 };
 
 Judgement judge(const Case &facts, const Layout &layout);
+
+/// The newest of `earlier`, commits from just before the range, that the blamed one conflicts with.
+std::optional<Commit> find_conflict(const Case &facts, const std::string &blamed,
+                                    const std::vector<Candidate> &earlier, const Layout &layout);
 
 /// Given the judgement of an episode on its own. What is unexplained counts as the track's
 /// flakiness.

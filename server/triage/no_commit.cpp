@@ -26,44 +26,90 @@ double new_flake_weight(const Failure &failure) {
   }
 }
 
-/// The chance of `count` failures in a row, at a rate that follows Beta(failures, passes).
-double streak_chance(double failures, double passes, int count) {
-  double chance = 1;
-  for (int i = 0; i < count; ++i)
-    chance *= (failures + i) / (failures + passes + i);
-  return chance;
+/// What one failure of a new flake tells about its rate: about one build in fifteen.
+constexpr Tally new_flake{0.5, 7};
+
+/// How much more often than most the builder shows a new flake like this one.
+double proneness(const Failure &failure, const FlakeCounts &counts) {
+  constexpr double assumed_flakes = 2;
+  constexpr double usual_builds_per_flake = 50;
+  const double expected = assumed_flakes + counts.builds / usual_builds_per_flake;
+  // One race can end many tests in the same way. Few breaks would look just like it.
+  const double kin = has_own_symptom(failure) ? 100 : 3;
+  return (assumed_flakes + counts.flakes + kin * counts.kin) / expected;
 }
 
-double flake_weight(const Failure &failure, const Pattern &pattern) {
-  // A new flake strikes again in the next build about one time in fifteen.
-  constexpr double new_failures = 0.5;
-  constexpr double new_passes = 7;
+double flake_weight(const Case &facts) {
   // An ordinary commit causes any one given signature about once in this many times.
   constexpr double commits_per_signature = 2000;
   constexpr double assumed_passes = 10;
-  return new_flake_weight(failure) *
-             streak_chance(new_failures, new_passes, pattern.failing_builds - 1) +
-         commits_per_signature * streak_chance(pattern.other_failures,
-                                               pattern.passes_between + assumed_passes,
-                                               pattern.failing_builds);
+  constexpr double just_began = 0.1; // A machine grew slower, say, so its past tells nothing.
+  const Failure &failure = facts.clues.failure;
+  const Pattern &pattern = facts.pattern;
+  const double first = new_flake_weight(failure) * proneness(failure, facts.fleet.flakes);
+  if (facts.spell) {
+    Tally rest = whole_tally(*facts.spell);
+    rest.failures -= 1;
+    return first * chance_after(new_flake, rest);
+  }
+  const Tally streak{static_cast<double>(pattern.failing_builds)};
+  const Tally rest{streak.failures - 1};
+  const double as_new =
+      just_began * chance_after(new_flake, rest) +
+      (1 - just_began) *
+          chance_after({new_flake.failures, new_flake.passes + pattern.passes_before}, rest);
+  const auto as_known = [&](int failures, int passes) {
+    return chance_after(
+        {std::max(failures, facts.rulings.flaky_before ? 2 : 0) * 1.0, passes + assumed_passes},
+        streak);
+  };
+  return first * as_new + commits_per_signature *
+                              (as_known(pattern.other_failures, pattern.passes_between) +
+                               as_known(pattern.own_failures, pattern.own_passes)) /
+                              2;
 }
 
-double outside_weight(const Failure &failure, const Pattern &pattern) {
+double outside_weight(const Case &facts) {
+  const Pattern &pattern = facts.pattern;
   if (!pattern.stale_worker.empty())
     return 1e5;
-  if (pattern.outside_changed || is_opaque(failure)) // An outage hits many builders at once, too.
+  if (pattern.outside_changed ||
+      is_opaque(facts.clues.failure)) // An outage hits many builders at once, too.
     return 1;
-  if (pattern.failing_builders > 1)
+  if (pattern.failing_builders > 1 || pattern.failing_workers > 1)
     return 0.002;
   return pattern.lone_worker ? 0.15 : 0.01;
 }
 
+/// The chance that a commit's break spares the builders that passed. A flake spares them anyway.
+double chance_to_spare(const Case &facts) {
+  constexpr double needs_a_configuration = 0.3;
+  constexpr double least = 0.05;
+  const Fleet &fleet = facts.fleet;
+  if (fleet.witnesses == 0)
+    return 1;
+  if (fleet.set_apart || facts.clues.failure.test.empty()) // Builders' compilers always differ.
+    return needs_a_configuration;
+  return std::max(least, needs_a_configuration * 2 / (fleet.witnesses + 1));
+}
+
 } // namespace
 
-NoCommit weigh_no_commit(const Failure &failure, const Pattern &pattern, bool recovered) {
+NoCommit weigh_no_commit(const Case &facts) {
   constexpr double repaired = 0.1; // The chance that somebody mended the machine just then.
-  return {flake_weight(failure, pattern),
-          outside_weight(failure, pattern) * (recovered ? repaired : 1)};
+  const double spared = chance_to_spare(facts);
+  NoCommit none{flake_weight(facts) / spared, outside_weight(facts)};
+  if (facts.pattern.failing_builders == 1)
+    none.outside /= spared;
+  if (facts.recovery)
+    none.outside *= repaired;
+  if (facts.spell && facts.pattern.stale_worker.empty()) { // A machine can turn flaky at any point.
+    double onsets = 0;
+    for (const Candidate &candidate : facts.range)
+      onsets += chance_from(*facts.spell, candidate.commit.position);
+    none.outside *= onsets;
+  }
+  return none;
 }
 
 } // namespace culprit

@@ -1,9 +1,9 @@
 // no_commit.h - How likely is it that no commit did this?
 //
-// The weights are on the scale of signals.h, so that commits and these explanations can be compared
-// and normalized together. Like those, they are estimates.
+// The weights are on the scale of Evidence::weight, so that commits and these explanations can be
+// compared and normalized together. They are estimates, checked on the simulated lab.
 #pragma once
-#include "server/triage/episodes.h"
+#include "server/triage/case.h"
 
 namespace culprit {
 
@@ -12,7 +12,6 @@ struct NoCommit {
   double outside = 0; ///< A machine, its config or another repository changed, and stays so.
 };
 
-/// `recovered`: a builder that had failed has passed since.
-NoCommit weigh_no_commit(const Failure &failure, const Pattern &pattern, bool recovered);
+NoCommit weigh_no_commit(const Case &facts);
 
 } // namespace culprit

@@ -4,55 +4,99 @@
 #include "server/triage/reverts.h"
 #include "storage/records/text.h"
 
+#include <cmath>
 #include <set>
 
 namespace culprit {
 namespace {
 
-void clear(Evidence &evidence, std::string why) {
-  constexpr double cleared = 0.0005;
-  evidence = {.weight = cleared, .reach = cleared, .against = true, .sentences = {std::move(why)}};
+constexpr double cleared = 0.0005;
+
+void clear(Weighed &suspect, std::string why) {
+  suspect.evidence = {
+      .weight = cleared, .reach = cleared, .against = true, .sentences = {std::move(why)}};
 }
 
-bool recovered_with(const Case &facts, const Commit &revert) {
-  return facts.recovery && std::ranges::any_of(facts.recovery->commits, [&](const Candidate &fix) {
-           return fix.commit.sha == revert.sha;
-         });
+void lead_with(Evidence &evidence, std::string sentence) {
+  evidence.sentences.insert(evidence.sentences.begin(), std::move(sentence));
+}
+
+bool recovered_with(const Case &facts, const Commit *commit) {
+  return commit && facts.recovery &&
+         std::ranges::any_of(facts.recovery->commits,
+                             [&](const Candidate &fix) { return fix.commit.sha == commit->sha; });
 }
 
 /// Clears the commits that were not in effect in a failing build.
 void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
   // A revert may be partial, or a build folder stale, so one alone cannot hand the blame on.
   constexpr double outlived_revert = 0.15;
+  constexpr double taken_back = 3; // Whoever reverted it had a reason, though maybe another.
   const Position start = facts.range.front().commit.position;
   const Position first_fail = facts.range.back().commit.position;
   std::set<Position> spent; // Reverts that cancelled a commit. Reverting one of those is a reland.
   for (Weighed &suspect : range) {
     const Commit &commit = suspect.candidate->commit;
-    const auto [revert, reland] = find_fate(commit, facts.undoings);
+    const Fate fate = find_fate(commit, facts.undoings);
+    const Commit *revert = fate.revert;
+    suspect.fix = fate.fix && fate.fix->position > facts.last_fail ? fate.fix : nullptr;
     if (!revert || spent.contains(commit.position))
       continue;
-    const bool relanded = reland && reland->position <= facts.last_fail;
-    Evidence &evidence = suspect.evidence;
+    const bool relanded = fate.reland && fate.reland->position <= facts.last_fail;
     if (revert->position <= first_fail) {
       spent.insert(revert->position);
-      clear(evidence, "It was already reverted by " + cite(*revert) + ".");
-      clear(range[revert->position - start].evidence,
+      clear(suspect, "It was already reverted by " + cite(*revert) + ".");
+      clear(range[revert->position - start],
             "It only reverts " + cite(commit) + ", which is in the same range.");
-    } else if (revert->position > facts.last_fail || recovered_with(facts, *revert) || relanded) {
+    } else if (revert->position > facts.last_fail || recovered_with(facts, revert) || relanded) {
       suspect.revert = revert;
-      suspect.relanded = relanded;
+      suspect.reland = fate.reland;
+      suspect.history *= facts.recovery ? 1 : taken_back;
     } else {
-      evidence.weight *= outlived_revert;
-      evidence.against = true;
-      evidence.sentences.push_back("But the failure goes on after its revert, " + cite(*revert) +
-                                   ".");
+      suspect.history *= outlived_revert;
+      suspect.evidence.against = true;
+      suspect.evidence.sentences.push_back("But the failure goes on after its revert, " +
+                                           cite(*revert) + ".");
     }
   }
 }
 
+/// Each of two commits passed its own tests, so the later one is the one that broke the branch.
+void apply_conflicts(std::vector<Weighed> &range) {
+  std::vector<Weighed *> halves;
+  for (Weighed &suspect : range)
+    if (!suspect.evidence.against &&
+        (suspect.evidence.wrote_site || suspect.evidence.changed_cause))
+      halves.push_back(&suspect);
+  if (halves.size() != 2 || !are_in_conflict(halves[0]->evidence, halves[1]->evidence))
+    return;
+  Evidence &earlier = halves[0]->evidence;
+  Evidence &later = halves[1]->evidence;
+  halves[1]->conflict = &halves[0]->candidate->commit;
+  later.weight = std::max(later.weight, earlier.weight);
+  later.strong = true;
+  earlier.weight = earlier.reach;
+  earlier.strong = false;
+  earlier.sentences.push_back("But the failure also needs " + cite(halves[1]->candidate->commit) +
+                              ", which landed later.");
+}
+
+void apply_relapses(std::vector<Weighed> &range, const Case &facts) {
+  constexpr double same_again = 200;
+  for (Weighed &suspect : range)
+    if (const auto found = facts.relapses.find(suspect.candidate->commit.sha);
+        found != facts.relapses.end() && !suspect.evidence.against) {
+      suspect.history *= same_again;
+      suspect.evidence.strong = true;
+      lead_with(suspect.evidence,
+                "It lands " + found->second + " again, which caused the same failure.");
+    }
+}
+
 /// One commit that breaks two things in a build is far more common than two that break one each.
 void apply_companions(std::vector<Weighed> &range, const Case &facts) {
+  constexpr double broke_similar = 100;
+  constexpr double broke_other = 5;
   const Failure &failure = facts.clues.failure;
   const bool has_own_suspect =
       std::ranges::any_of(range, [](const Weighed &suspect) { return suspect.evidence.strong; });
@@ -69,18 +113,16 @@ void apply_companions(std::vector<Weighed> &range, const Case &facts) {
     Evidence &evidence = suspect.evidence;
     if (!best || evidence.against)
       continue;
-    constexpr double broke_similar = 100;
-    constexpr double broke_other = 5;
     evidence.strong = is_similar(*best);
-    evidence.weight *= evidence.strong ? broke_similar : broke_other;
-    evidence.sentences.insert(evidence.sentences.begin(),
-                              "It broke " + code_span(best->subject) + " in the same build.");
+    suspect.history *= evidence.strong ? broke_similar : broke_other;
+    lead_with(evidence, "It broke " + code_span(best->subject) + " in the same build.");
   }
 }
 
 /// A commit's break does not go away by itself: something that landed meanwhile must have fixed it.
 void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout &layout) {
   constexpr double by_revert = 10;
+  constexpr double by_named_fix = 3;
   constexpr double by_related_commit = 0.5;
   constexpr double by_each_other_commit = 0.015;
   constexpr double by_nothing = 0.0001;
@@ -90,28 +132,49 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
   double by_chance = by_nothing;
   for (const Evidence &evidence : weigh_commits(fixes, facts.clues, layout, no_end))
     by_chance += by_each_other_commit * (evidence.against ? 0 : std::max(1.0, evidence.weight));
-  for (const Candidate &fix : fixes) {
+  for (const Candidate &fix : fixes)
     for (const FileChange &file : fix.changes->files)
       if (!reach_of(file, facts.clues, layout).against)
         paths.insert(file.path);
-  }
   for (Weighed &suspect : range) {
     Evidence &evidence = suspect.evidence;
-    if (suspect.revert && recovered_with(facts, *suspect.revert) && !evidence.against) {
-      evidence.weight *= by_revert;
+    const bool reverted = recovered_with(facts, suspect.revert);
+    if ((reverted || recovered_with(facts, suspect.fix)) && !evidence.against) {
+      suspect.history *= reverted ? by_revert : by_named_fix;
       // A flake also stops by the next build, whatever is reverted meanwhile.
       evidence.strong = evidence.strong || facts.pattern.failing_builds > 1;
-      evidence.sentences.push_back("The failure stopped with its revert, " + cite(*suspect.revert) +
-                                   ".");
+      evidence.sentences.push_back(reverted ? "The failure stopped with its revert, " +
+                                                  cite(*suspect.revert) + "."
+                                            : "The failure stopped with " + cite(*suspect.fix) +
+                                                  ", which says that it fixes it.");
       continue;
     }
     const bool related = std::ranges::any_of(suspect.candidate->changes->files,
                                              [&](const auto &f) { return paths.contains(f.path); });
-    evidence.weight *= related ? by_related_commit : std::min(by_chance, by_related_commit);
+    suspect.history *= related ? by_related_commit : std::min(by_chance, by_related_commit);
+  }
+}
+
+void apply_spell(std::vector<Weighed> &range, const Spell &spell) {
+  for (Weighed &suspect : range) {
+    const Commit *mend = suspect.revert ? suspect.revert : suspect.fix;
+    suspect.history *=
+        chance_from(spell, suspect.candidate->commit.position, mend ? mend->position : no_end);
   }
 }
 
 } // namespace
+
+double Weighed::cautious_weight() const {
+  constexpr double vague_hints = 4;
+  return history * std::clamp(evidence.weight, evidence.reach,
+                              evidence.strong ? HUGE_VAL : evidence.reach * vague_hints);
+}
+
+bool are_in_conflict(const Evidence &a, const Evidence &b) {
+  return a.wrote_site != b.wrote_site && a.changed_cause != b.changed_cause &&
+         a.wrote_site != a.changed_cause;
+}
 
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   std::vector<Weighed> range;
@@ -121,12 +184,22 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   if (range.empty())
     return range;
   apply_reverts(range, facts);
+  for (Weighed &suspect : range)
+    if (contains(facts.rulings.rejected, suspect.candidate->commit.sha)) {
+      clear(suspect, "A person has ruled it out.");
+      suspect.history = 0;
+    }
+  apply_conflicts(range);
+  apply_relapses(range, facts);
   apply_companions(range, facts);
   if (facts.recovery)
     apply_recovery(range, facts, layout);
+  if (facts.spell)
+    apply_spell(range, *facts.spell);
   // Ties go by hash, because a commit's place in the range is no evidence.
-  std::ranges::sort(range, {}, [](const Weighed &suspect) {
-    return std::pair(-suspect.evidence.weight, std::string_view(suspect.candidate->commit.sha));
+  std::ranges::sort(range, {}, [&](const Weighed &suspect) {
+    const std::string_view sha = suspect.candidate->commit.sha;
+    return std::tuple(sha != facts.rulings.confirmed, -suspect.weight(), sha);
   });
   return range;
 }

@@ -8,11 +8,22 @@ namespace culprit {
 struct Weighed {
   const Candidate *candidate = nullptr;
   Evidence evidence;
+  double history = 1; ///< What the builds and the later commits multiply the evidence by.
   const Commit *revert = nullptr; ///< Came after the first failure, and does not clear the commit.
-  bool relanded = false;          ///< That was undone again by the last failure.
+  const Commit *reland = nullptr; ///< Undid that again.
+  const Commit *fix = nullptr;    ///< Says that it fixes the commit.
+  const Commit *conflict = nullptr; ///< An earlier commit of the range that the failure needs too.
+
+  double weight() const { return evidence.weight * history; }
+  /// The weight if the log's vague hints are coincidence, as they are for a break with no trace.
+  double cautious_weight() const;
 };
 
 /// Heaviest first. The result points into `facts`.
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout);
+
+/// Whether the two are halves of one failure: one wrote what fails, and the other changed what
+/// that relies on.
+bool are_in_conflict(const Evidence &a, const Evidence &b);
 
 } // namespace culprit

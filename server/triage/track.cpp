@@ -41,6 +41,11 @@ std::string symptom_of(const Failure &failure) {
   return fmt::format("{} {}", to_string(failure.kind), shared);
 }
 
+bool has_own_symptom(const Failure &failure) {
+  return failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer ||
+         failure.kind == FailureKind::Timeout;
+}
+
 std::string test_folder(const Failure &failure) {
   const std::string path = test_path(failure);
   return fmt::format("{} {}", test_suite(failure), path.substr(0, path.rfind('/') + 1));

@@ -21,6 +21,9 @@ bool follows_one_test(const Failure &failure);
 /// What failures of different tests in one build must share to be taken for one cause.
 std::string symptom_of(const Failure &failure);
 
+/// Whether the symptom is so particular that tests which share it most likely share a cause.
+bool has_own_symptom(const Failure &failure);
+
 /// The suite and the folder of the failed test.
 std::string test_folder(const Failure &failure);
 

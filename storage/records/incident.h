@@ -27,7 +27,13 @@ struct Finding {
   /// The blamed commit, if this finding's own evidence for it is strong.
   std::string proven_commit;
   std::string revert; ///< The commit that reverted the blamed one.
-  Position last_pass = no_start, first_fail = 0, next_pass = no_end;
+  std::string fix;    ///< The commit that mended or disabled it, where one stands out.
+  bool fix_related =
+      false;           ///< That names the blamed commit, or changes one of its files or the test.
+  std::string symptom; ///< See server/triage/track.h.
+  std::string stale_worker;
+  bool intermittent = false; ///< It is a spell: see server/triage/spell.h.
+  Position last_pass = no_start, first_fail = 0, last_fail = 0, next_pass = no_end;
   Time first_seen = 0, last_seen = 0;
   Id first_build = 0, first_failure = 0;
   bool audible = false; ///< A red build of a builder that is not tagged `silent` showed it.
@@ -55,7 +61,8 @@ struct Incident {
   std::optional<Commit> fix;            ///< What ended a `fixed` or `disabled` one, where known.
   std::vector<std::string> passing; ///< Builders that ran what failed, while it did, and passed.
   std::string configuration;        ///< What sets the failing builders apart: "only with ...".
-  std::optional<Time> muted_until;  ///< Wall-clock time. Cleared once that has come.
+  Position broken_from = 0, broken_to = 0; ///< Revisions that surely hold the cause.
+  std::optional<Time> muted_until;         ///< Wall-clock time. Cleared once that has come.
   bool audible = false;
 };
 
@@ -83,6 +90,13 @@ struct StepRun {
   bool truncated = false;
   int finished_lit_runs = 0;
   bool other_trouble = false; ///< The step also failed for something that is no lit test.
+};
+
+/// How often a builder has flaked lately, on tracks other than a given one.
+struct FlakeCounts {
+  int builds = 0;
+  int flakes = 0; ///< Distinct tracks.
+  int kin = 0;    ///< Those of them with a given symptom.
 };
 
 /// Where a track's failure was seen.

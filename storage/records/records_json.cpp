@@ -118,7 +118,12 @@ void to_json(Json &out, const Incident &incident) {
          {"by_builder", incident.builders},
          {"first_seen", incident.first_seen},
          {"last_seen", incident.last_seen},
-         {"revert", incident.revert}};
+         {"revert", incident.revert},
+         {"reland", incident.reland},
+         {"fix", incident.fix},
+         {"passing_builders", incident.passing},
+         {"configuration", or_null(incident.configuration)},
+         {"muted_until", incident.muted_until}};
 }
 
 void set_properties(Build &build, const Json &properties) {

@@ -210,6 +210,7 @@ TEST_F(Lab, AMergedIncidentRedirects) {
   narrowing.revision = git(path_, "rev-parse HEAD^").substr(0, 40);
   submit(narrowing);
   run_tests("b", {traceless()});
+  run_tests("b", {traceless()});
   EXPECT_EQ(only_incident().id, 1);
   EXPECT_EQ(store_.read([](Db &db) { return load_incident(db, 2); })->merged_into, 1);
 }

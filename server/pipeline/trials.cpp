@@ -1,0 +1,162 @@
+#include "server/pipeline/trials.h"
+
+#include "server/triage/reverts.h"
+#include "storage/decisions.h"
+#include "storage/failures.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+bool outlived_reland(const Trial &trial) {
+  const std::optional<Commit> &reland = trial.judgement.reland;
+  return reland && reland->position <= trial.episode.last_fail();
+}
+
+/// Whether it may be one strike of a test that fails now and then.
+bool may_be_a_strike(const Trial &trial) {
+  constexpr size_t longest_streak = 12;
+  const Judgement &judgement = trial.judgement;
+  return !trial.loaded.facts.rulings.flake && !trial.loaded.disabled &&
+         judgement.verdict.cause != Cause::Infra && trial.episode.failures.size() <= longest_streak;
+}
+
+class Court {
+public:
+  Court(Db &db, Workbench &bench, const std::string &track, const TrackHistory &history,
+        const Companions &companions)
+      : db_(db), bench_(bench), track_(track), history_(history), companions_(companions),
+        decisions_(decisions_of_track(db, track)) {}
+
+  /// Judges each episode alone, and then again knowing how often the track fails for no reason.
+  std::vector<Trial> try_episodes() {
+    const std::vector<Episode> episodes = find_episodes(history_.observations);
+    const auto run = [&](Trial &trial, size_t index, const std::vector<Explanation> &explanations) {
+      trial.loaded.facts.pattern =
+          find_pattern(episodes[index], episodes, explanations, history_.observations);
+      trial.judgement = judge(trial.loaded.facts, bench_.layout);
+    };
+    std::vector<Trial> trials;
+    std::vector<Explanation> explanations;
+    std::map<std::string, std::string> relapses;
+    for (const Episode &episode : episodes) {
+      Trial &trial = trials.emplace_back(prepare(episode));
+      trial.loaded.facts.relapses = relapses;
+      run(trial, trials.size() - 1, {});
+      explanations.push_back(explanation_of(trial.judgement, trial.loaded.facts));
+      if (const std::optional<Commit> &reland = trial.judgement.reland) {
+        const Suspect &suspect = trial.judgement.verdict.suspects.front();
+        relapses[reland->sha] = cite({.sha = suspect.commit, .pr = suspect.pr});
+      }
+    }
+    for (size_t index = 0; index < trials.size() && trials.size() > 1; ++index)
+      run(trials[index], index, explanations);
+    return trials;
+  }
+
+  /// Replaces the episodes that came and went with one trial, if a commit seems to have begun them.
+  void try_spell(std::vector<Trial> &trials) {
+    // An undecided spell is given up for a flake, or it would be judged whole for ever.
+    constexpr size_t most_undecided = 6;
+    const auto first = std::ranges::find_if(trials, [](const Trial &trial) {
+      return !trial.judgement.revert ||
+             trial.judgement.revert->position >
+                 (trial.episode.end ? trial.episode.end->run.position : no_end);
+    });
+    const auto last = std::find_if_not(first, trials.end(), may_be_a_strike);
+    std::vector<const Episode *> parts;
+    for (auto trial = first; trial != last; ++trial)
+      parts.push_back(&trial->episode);
+    std::optional<Trial> whole = try_as_one(parts);
+    if (whole && outlived_reland(*whole)) { // What follows is the reland's doing.
+      std::erase_if(parts, [&](const Episode *part) {
+        return part->first_fail() >= whole->judgement.revert->position;
+      });
+      whole = try_as_one(parts);
+    }
+    if (!whole)
+      return;
+    const Judgement &judgement = whole->judgement;
+    if (judgement.verdict.cause == Cause::Regression ||
+        (judgement.no_commit <= 1 - sure_enough && parts.size() <= most_undecided))
+      trials.insert(trials.erase(first, first + std::ssize(parts)), std::move(*whole));
+  }
+
+private:
+  Trial prepare(const Episode &episode) {
+    Trial trial{episode};
+    std::set<std::string> names;
+    for (const Observation *failure : episode.failures) {
+      names.insert({failure->builder, history_.lane_steps[failure->lane]});
+      for (auto [it, end] = history_.sightings_of.equal_range({failure->lane, failure->run.build});
+           it != end; ++it)
+        trial.sightings.push_back(history_.sightings[it->second]);
+    }
+    const Failure failure = load_failure(db_, trial.sightings.front().failure).value().failure;
+    trial.loaded = load_case(db_, bench_,
+                             {track_, episode, failure, fmt::to_string(fmt::join(names, " ")),
+                              find_rulings(decisions_, episode)});
+    if (const auto found = companions_.find(trial.sightings.front().build);
+        found != companions_.end())
+      trial.loaded.facts.companions = found->second;
+    return trial;
+  }
+
+  std::optional<Trial> try_as_one(const std::vector<const Episode *> &parts) {
+    std::optional<Spell> spell =
+        history_.failed_earlier ? std::nullopt : find_spell(parts, history_.observations);
+    if (!spell)
+      return std::nullopt;
+    Trial trial = prepare(spell->episode);
+    Case &facts = trial.loaded.facts;
+    if (facts.clues.failure.test.empty() || !facts.open_range.empty())
+      return std::nullopt;
+    facts.pattern = find_pattern(spell->episode, {}, {}, history_.observations);
+    facts.fleet.witnesses = 0; // They may only have been lucky.
+    facts.spell = std::move(spell);
+    trial.judgement = judge(facts, bench_.layout);
+    return trial;
+  }
+
+  Db &db_;
+  Workbench &bench_;
+  const std::string &track_;
+  const TrackHistory &history_;
+  const Companions &companions_;
+  const std::vector<ScopedDecision> decisions_;
+};
+
+/// A slow builder may never build the commits between a revert and its reland. What fails after the
+/// reland is still the reland's doing. Returns whether `history` got passes that say so.
+bool split_at_relands(TrackHistory &history, const std::vector<Trial> &trials) {
+  std::vector<Observation> passes;
+  for (const Trial &trial : trials)
+    if (outlived_reland(trial))
+      std::ranges::copy(assume_passes(trial.episode, trial.judgement.revert->position),
+                        std::back_inserter(passes));
+  if (passes.empty())
+    return false;
+  history.observations.insert(history.observations.end(), passes.begin(), passes.end());
+  sort_observations(history.observations);
+  return true;
+}
+
+} // namespace
+
+std::vector<Trial> run_trials(Db &db, Workbench &bench, const std::string &track,
+                              TrackHistory &history, const Companions &companions) {
+  constexpr int most_relands = 5;
+  Court court(db, bench, track, history, companions);
+  std::vector<Trial> trials;
+  int relands = 0;
+  do {
+    trials = court.try_episodes();
+  } while (relands++ < most_relands && split_at_relands(history, trials));
+  court.try_spell(trials);
+  return trials;
+}
+
+} // namespace culprit

@@ -1,0 +1,23 @@
+// trials.h - Cuts one track's history into runs of failures, and gives each its judgement.
+#pragma once
+#include "server/pipeline/case_loader.h"
+#include "server/pipeline/track_history.h"
+#include "server/triage/judge.h"
+
+namespace culprit {
+
+/// By the build in which they were first seen.
+using Companions = std::map<Id, std::vector<Companion>>;
+
+struct Trial {
+  Episode episode;
+  std::vector<Sighting> sightings;
+  LoadedCase loaded;
+  Judgement judgement;
+};
+
+/// The result points into `history`, which may gain passes that are taken for granted.
+std::vector<Trial> run_trials(Db &db, Workbench &bench, const std::string &track,
+                              TrackHistory &history, const Companions &companions);
+
+} // namespace culprit

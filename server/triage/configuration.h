@@ -1,0 +1,19 @@
+// configuration.h - What do the builders that fail have, that those which pass do not?
+//
+// Buildbot's API does not describe a builder, so this goes by its name, its tags and its CMake
+// options.
+#pragma once
+#include "storage/records/basics.h"
+
+namespace culprit {
+
+struct BuilderProfile {
+  std::string name;
+  std::vector<std::string> tags, cmake_options;
+};
+
+/// Such as "only with expensive checks". Empty when nothing known sets them apart.
+std::string telling_configuration(const std::vector<BuilderProfile> &failing,
+                                  const std::vector<BuilderProfile> &passing);
+
+} // namespace culprit

@@ -1,0 +1,88 @@
+#include "server/triage/spell.h"
+
+#include <cmath>
+
+namespace culprit {
+namespace {
+
+constexpr size_t fewest_failures = 3;
+constexpr Position longest_reach = 300;
+
+bool is_pass(const Observation &seen) { return seen.outcome == Outcome::Passed; }
+
+/// How many passes in a row would be a surprise at the spell's own rate.
+std::ptrdiff_t surprising_passes(const Episode &episode) {
+  constexpr double surprise = 0.005;
+  constexpr double most = 60;
+  const auto failures = static_cast<double>(episode.failures.size());
+  const auto passes = static_cast<double>(
+      std::count_if(episode.failures.front(), episode.failures.back(), is_pass));
+  return std::lround(
+      std::min(most, std::log(surprise) / std::log1p(-failures / (failures + passes + 3))));
+}
+
+double passes_within(const Spell &spell, Position from, Position before) {
+  return static_cast<double>(
+      std::max<std::ptrdiff_t>(0, std::ranges::lower_bound(spell.passes, before) -
+                                      std::ranges::lower_bound(spell.passes, from)));
+}
+
+} // namespace
+
+std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
+                                const std::vector<Observation> &sorted) {
+  Spell spell;
+  Episode &episode = spell.episode;
+  for (const Episode *part : parts)
+    episode.failures.insert(episode.failures.end(), part->failures.begin(), part->failures.end());
+  if (parts.size() < 2 || episode.failures.size() < fewest_failures)
+    return std::nullopt;
+  std::ranges::sort(episode.failures);
+  episode.outside_changed = parts.front()->outside_changed;
+
+  const std::ptrdiff_t reach = surprising_passes(episode);
+  std::ptrdiff_t count = 0;
+  for (const Observation *seen = episode.failures.front();
+       seen-- != sorted.data() && count < reach;)
+    if (is_pass(*seen) && seen->run.position < episode.first_fail()) {
+      if (episode.last_pass && seen->run.position < episode.first_fail() - longest_reach)
+        break;
+      episode.last_pass = seen;
+      ++count;
+    }
+  if (!episode.last_pass)
+    return std::nullopt;
+  count = 0;
+  for (const Observation &seen : sorted) {
+    if (!is_pass(seen) || episode.end)
+      continue;
+    if (&seen <= episode.last_pass)
+      spell.passes_before += seen.stands_for;
+    else {
+      spell.passes.push_back(seen.run.position);
+      spell.passes_before += seen.stands_for - 1;
+    }
+    if (&seen > episode.failures.back() && ++count >= reach)
+      episode.end = &seen;
+  }
+  return spell;
+}
+
+double chance_from(const Spell &spell, Position position, Position mended) {
+  constexpr double mended_quietly = 0.2;
+  const Position after_last = spell.episode.last_fail() + 1;
+  const Tally during{static_cast<double>(spell.episode.failures.size()),
+                     passes_within(spell, position, after_last)};
+  const Tally since{0, passes_within(spell, after_last, mended)};
+  double chance = 0;
+  for (const auto [rate, prior] : rates_after)
+    chance += prior * chance_at(rate, during) * std::max(chance_at(rate, since), mended_quietly);
+  return chance;
+}
+
+Tally whole_tally(const Spell &spell) {
+  return {static_cast<double>(spell.episode.failures.size()),
+          static_cast<double>(spell.passes_before + std::ssize(spell.passes))};
+}
+
+} // namespace culprit

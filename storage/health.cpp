@@ -1,0 +1,91 @@
+#include "storage/health.h"
+
+namespace culprit {
+
+BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
+  BuilderHealth health;
+  if (Rows row = db.query("SELECT count(*), count(*) FILTER (WHERE result = 'failure') FROM builds "
+                          "WHERE builder = ? AND finished_at >= ?",
+                          builder, since);
+      row.next())
+    row.into(health.builds, health.failed_builds);
+  const std::string failures =
+      " FROM builds b CROSS JOIN failures x ON x.build = b.id JOIN findings f ON f.id = x.finding "
+      "WHERE b.builder = ? AND b.finished_at >= ?";
+  const auto builds_with = [&](Cause cause) {
+    return db
+        .query("SELECT count(DISTINCT b.id)" + failures + " AND f.cause = ?", builder, since, cause)
+        .value<std::int64_t>()
+        .value_or(0);
+  };
+  health.flaky_builds = builds_with(Cause::Flaky);
+  health.machine_faults = builds_with(Cause::Infra);
+  // A worker has been cleaned once one of its own builds is free of the failure.
+  health.stale_workers =
+      db.query(
+            "SELECT DISTINCT f.stale_worker" + failures +
+                " AND f.stale_worker <> '' AND NOT EXISTS (SELECT 1 FROM builds later WHERE "
+                "later.builder = b.builder AND later.finished_at > b.finished_at AND later.worker "
+                "= b.worker AND later.result IN ('success', 'warnings')) ORDER BY 1",
+            builder, since)
+          .column<std::string>();
+  health.commits_behind =
+      db.query("SELECT (SELECT max(position) FROM commits) - (SELECT position FROM builds WHERE "
+               "builder = ? AND sha <> '' ORDER BY position DESC LIMIT 1)",
+               builder)
+          .value<std::int64_t>();
+  const std::vector<Time> lags =
+      db.query("SELECT max(0, b.finished_at - c.time) FROM builds b JOIN commits c ON c.sha = "
+               "b.sha WHERE b.builder = ? AND b.finished_at >= ? ORDER BY 1",
+               builder, since)
+          .column<Time>();
+  if (!lags.empty())
+    health.lag_seconds = lags[lags.size() / 2];
+  return health;
+}
+
+std::int64_t count_results_since(Db &db, std::string_view builder, Time since) {
+  return db
+      .query("SELECT count(*) FROM builds WHERE builder = ? AND finished_at >= ? AND result IN "
+             "('success', 'warnings', 'failure')",
+             builder, since)
+      .value<std::int64_t>()
+      .value_or(0);
+}
+
+RecentFlakes load_recent_flakes(Db &db, std::string_view builder, Position position, int builds) {
+  const std::string recent =
+      "(SELECT id FROM builds WHERE builder = ? AND position <= ? ORDER BY position DESC LIMIT ?)";
+  return {db.query("SELECT count(*) FROM " + recent, builder, position, builds)
+              .value<int>()
+              .value_or(0),
+          db.query("SELECT DISTINCT track, symptom FROM findings WHERE cause = 'flaky' AND "
+                   "first_build IN " +
+                       recent,
+                   builder, position, builds)
+              .all([](Rows &row) {
+                return std::pair<std::string, std::string>{row.take<std::string>(),
+                                                           row.take<std::string>()};
+              })};
+}
+
+BlameRecord load_blame_record(Db &db) {
+  BlameRecord record;
+  Rows row = db.query(
+      "SELECT count(*), count(*) FILTER (WHERE fate = 'revert'), count(*) FILTER (WHERE fate = "
+      "'fix'),"
+      " count(*) FILTER (WHERE fate = 'person'), count(*) FILTER (WHERE fate = 'retracted') FROM"
+      " (SELECT CASE WHEN c.state = 'retracted' THEN 'retracted' WHEN i.state = 'reverted' THEN "
+      "'revert'"
+      "  WHEN c.state = 'resolved' AND EXISTS (SELECT 1 FROM findings WHERE key = i.key AND "
+      "fix_related) THEN 'fix'"
+      "  WHEN c.sha IN (SELECT sha FROM decisions WHERE action = 'confirm' AND NOT withdrawn) THEN "
+      "'person'"
+      "  END AS fate FROM comments c JOIN incidents i ON i.id = c.incident LIMIT -1)");
+  row.next();
+  row.into(record.blames, record.reverted, record.fixed, record.confirmed_by_people,
+           record.retracted);
+  return record;
+}
+
+} // namespace culprit
