@@ -1,5 +1,6 @@
 #include "server/buildbot/poller.h"
 
+#include "server/triage/configure_steps.h"
 #include "server/triage/steps.h"
 #include "storage/builds.h"
 
@@ -18,6 +19,11 @@ constexpr int most_attempts = 15; // With the waits doubling, about nine hours.
 
 constexpr std::string_view cursor_setting = "cursor";
 constexpr std::string_view progress_setting = "progress";
+
+bool has_log(const std::vector<Step> &steps, std::string_view name) {
+  const auto step = std::ranges::find(steps, name, &Step::name);
+  return step != steps.end() && step->log_bytes > 0;
+}
 
 } // namespace
 
@@ -46,12 +52,28 @@ void Poller::set(std::string_view name, std::string_view value) {
 
 void Poller::read_steps(Build &build, std::string_view wanted_step) {
   const std::vector<Step> stored = std::exchange(build.steps, client_.steps(*build.remote_id));
-  for (Step &step : build.steps) {
-    const auto known = std::ranges::find(stored, step.name, &Step::name);
-    if ((went_wrong(step.result) || step.name == wanted_step) &&
-        (known == stored.end() || known->log_bytes == 0))
+  for (Step &step : build.steps)
+    if ((went_wrong(step.result) || step.name == wanted_step) && !has_log(stored, step.name))
       client_.read_log(step);
-  }
+  read_configure_logs(build, stored);
+}
+
+void Poller::read_configure_logs(Build &build, const std::vector<Step> &stored) try {
+  constexpr int most_stages = 4;
+  std::vector<Step> &steps = build.steps;
+  // An annotated builder's script fails in one step that holds the output of all those after it.
+  auto end = std::ranges::find(steps, "annotate", &Step::name);
+  while (end != steps.begin() && std::prev(end)->result != Result::Failure)
+    --end;
+  int read = 0;
+  for (auto step = steps.begin(); step != end; ++step)
+    if (passed(step->result) && step->log_bytes == 0 && is_configure_step(step->name) &&
+        !has_log(stored, step->name) && read++ < most_stages)
+      client_.read_log(*step);
+} catch (const FetchError &error) {
+  // They only serve the command that reproduces a failure, so no verdict waits for them.
+  if (error.retry_after.count() > 0)
+    throw;
 }
 
 void Poller::take(Build build, int &failures_in_a_row) {

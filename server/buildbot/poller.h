@@ -41,6 +41,7 @@ public:
 private:
   void take(Build build, int &failures_in_a_row);
   void read_steps(Build &build, std::string_view wanted_step);
+  void read_configure_logs(Build &build, const std::vector<Step> &stored);
   std::optional<std::string> setting(std::string_view name);
   void set(std::string_view name, std::string_view value);
   void note_failure(const std::exception &error);

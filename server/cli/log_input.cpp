@@ -27,7 +27,8 @@ std::string reason(archive *input) {
 }
 } // namespace
 
-ParsedLog parse_file(const std::string &path, const ParseOptions &options) {
+ParsedLog parse_file(const std::string &path, const ParseOptions &options,
+                     BuildSetupReader *setup) {
   const std::string name = path == "-" ? "standard input" : "'" + path + "'";
   const auto refuse = [&](const std::string &why) {
     throw std::runtime_error(fmt::format("cannot read {}: {}", name, why));
@@ -48,6 +49,11 @@ ParsedLog parse_file(const std::string &path, const ParseOptions &options) {
     refuse(reason(input));
 
   LogParser parser(options);
+  const auto feed = [&](std::string_view bytes) {
+    parser.feed(bytes);
+    if (setup)
+      setup->feed(bytes);
+  };
   bool has_text = false;
   int status = ARCHIVE_EOF;
   archive_entry *entry = nullptr;
@@ -55,13 +61,13 @@ ParsedLog parse_file(const std::string &path, const ParseOptions &options) {
          (status = archive_read_next_header(input, &entry)) != ARCHIVE_EOF &&
          status >= ARCHIVE_WARN) {
     if (has_text)
-      parser.feed("\n");
+      feed("\n");
     const void *block = nullptr;
     size_t size = 0;
     la_int64_t offset = 0;
     while (!parser.full() &&
            (status = archive_read_data_block(input, &block, &size, &offset)) == ARCHIVE_OK) {
-      parser.feed({static_cast<const char *>(block), size});
+      feed({static_cast<const char *>(block), size});
       has_text |= size > 0;
     }
   }

@@ -3,6 +3,7 @@
 #include "server/cli/log_input.h"
 #include "server/cli/print_failure.h"
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/one_shot_remedies.h"
 #include "storage/records/json.h"
 #include "storage/records/text.h"
 
@@ -32,6 +33,26 @@ std::string describe_links(const Verdict &verdict) {
   return text;
 }
 
+/// Commands stand on lines of their own, so that they can be copied.
+std::string describe_commands(std::string_view heading, const std::string &commands) {
+  if (commands.empty())
+    return "";
+  std::string text = fmt::format("{}\n", heading);
+  for (const std::string_view line : split(commands, "\n"))
+    text += fmt::format("    {}\n", printable(line));
+  return text;
+}
+
+std::string describe_revert(const Remedy &remedy) {
+  if (remedy.revert_note.empty())
+    return "";
+  std::string text = fmt::format("revert: {}\n", remedy.revert_note);
+  if (remedy.reverts.size() > 1)
+    for (const Commit &commit : remedy.reverts)
+      text += fmt::format("  {}  {}\n", short_sha(commit.sha), printable(commit.title));
+  return remedy.revert.empty() ? text : fmt::format("{}    {}\n", text, remedy.revert);
+}
+
 std::string describe(const Verdict &verdict, const Failure &failure) {
   constexpr size_t shown = 5;
   constexpr double worth_explaining = 0.05;
@@ -44,7 +65,8 @@ std::string describe(const Verdict &verdict, const Failure &failure) {
                      i == 0 || verdict.suspects[i].probability >= worth_explaining);
   if (verdict.advice != failure.advice) // That one is printed with the failure.
     text += fmt::format("advice: {}\n", printable(verdict.advice));
-  return text;
+  return text + describe_commands("reproduce:", verdict.remedy.reproduce) +
+         describe_commands("update:", verdict.remedy.update) + describe_revert(verdict.remedy);
 }
 
 std::string describe(const Triage &triage) {
@@ -71,8 +93,10 @@ std::string describe(const Triage &triage) {
 void run_triage(const std::string &file, const RangeRequest &range, bool json,
                 const Config &config) {
   const Repository repository(config.repo);
-  const Triage triage =
-      triage_log(parse_file(file, config.parse), repository, range, config.layout, max_range);
+  BuildSetupReader setup;
+  Triage triage = triage_log(parse_file(file, config.parse, &setup), repository, range,
+                             config.layout, max_range);
+  add_remedies(triage, setup.finish(), repository, config.repo, range.bad);
   fmt::print("{}", json ? dump(triage) + "\n" : describe(triage));
 }
 

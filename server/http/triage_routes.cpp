@@ -1,7 +1,7 @@
 // The route for one-shot triage.
 #include "server/http/fields.h"
 #include "server/http/routes.h"
-#include "server/pipeline/one_shot.h"
+#include "server/pipeline/one_shot_remedies.h"
 #include "storage/logs.h"
 #include "storage/records/json.h"
 #include "storage/records/text.h"
@@ -38,8 +38,10 @@ Response post_triage(const Call &call) {
   const Repository repository = open_repository(call, 409);
   const PipelineOptions &options = call.service.pipeline.options();
   try {
-    return json_response(triage_log(parse_log(log, options.parse), repository, range,
-                                    options.layout, longest_range));
+    Triage triage =
+        triage_log(parse_log(log, options.parse), repository, range, options.layout, longest_range);
+    add_remedies(triage, read_build_setup(log), repository, options.repo, range.bad);
+    return json_response(triage);
   } catch (const GitError &error) {
     throw HttpError(400, error.what());
   }

@@ -14,6 +14,7 @@ import { newRepository } from "./support/repository.js";
 const printer = (more) => `print("name: f")\n${more}print("stackSize: 16")\n`;
 
 const toy = {
+  "llvm/CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(Toy NONE)\n",
   "llvm/tools/printer.py": printer(""),
   "llvm/test/lit.cfg.py": [
     "import lit.formats",
@@ -102,6 +103,12 @@ describe("a real Buildbot", () => {
     assert.deepEqual([test, kind], ["LLVM :: frame.test", "filecheck"]);
     assert.deepEqual([verdict.cause, verdict.range_size], ["regression", 5]);
     assert.equal(verdict.suspects[0].commit, culprit);
+    assert.deepEqual(verdict.remedy.reproduce.split("\n"), [
+      "# Without what is private to the worker in UPLOAD_TOKEN",
+      String.raw`cmake -S llvm -B build -G Ninja '-DLANES=it'\''s a;b' &&`,
+      "ninja -C build &&",
+      "build/bin/llvm-lit -v llvm/test/frame.test",
+    ]);
 
     const { items: comments } = await daemon.get("comments");
     assert.deepEqual(

@@ -111,6 +111,22 @@ TEST_F(Recorded, ReadsOnlyWhatFailedAndOnlyOnce) {
   EXPECT_THAT(requests_, Each(HasSubstr("/builds?complete_at__ge=1798879748&")));
 }
 
+TEST_F(Recorded, ReadsTheConfigureStepBeforeAFailureButDoesNotWaitForIt) {
+  overrides_["/steps?"] = R"({"steps": [{"stepid": 1, "name": "cmake stage 1", "results": 0},
+                                        {"stepid": 2, "name": "check", "results": 2},
+                                        {"stepid": 3, "name": "cmake stage 2", "results": 0}]})";
+  Daemon daemon(folder_.path(), client());
+  daemon.poller.poll(now);
+  EXPECT_GT(daemon.build("fast", 2).steps.at(0).log_bytes, 0);
+  EXPECT_THAT(requests_, Not(Contains(HasSubstr("steps/3/logs"))));
+
+  broken_ = "steps/1/logs";
+  const TemporaryFolder folder;
+  Daemon other(folder.path(), client());
+  other.poller.poll(now);
+  EXPECT_THAT(other.log("fast", 2), HasSubstr("FAIL"));
+}
+
 TEST_F(Recorded, StoresTheOutputWithoutStreamMarksOrTheEnvironment) {
   Daemon daemon(folder_.path(), client());
   daemon.poller.poll(now);

@@ -1,0 +1,18 @@
+// stored_setup.h - How a stored build was configured, up to one of its steps.
+#pragma once
+#include "parsers/build_setup.h"
+#include "storage/records/build.h"
+#include "storage/sqlite.h"
+
+namespace culprit {
+
+struct StoredSetup {
+  BuildSetup setup;
+  bool own = false; ///< The options are this build's, and not those of a neighbour or none.
+};
+
+/// An incremental build skips CMake, and a client may send its log only now and then, so a build
+/// that shows no options borrows those of the nearest of its builder that does.
+StoredSetup load_setup(Db &db, const Build &build, std::string_view step);
+
+} // namespace culprit
