@@ -1,6 +1,6 @@
 #include "server/pipeline/trials.h"
 
-#include "server/triage/reverts.h"
+#include "server/triage/configuration.h"
 #include "storage/decisions.h"
 #include "storage/failures.h"
 
@@ -41,16 +41,11 @@ public:
     };
     std::vector<Trial> trials;
     std::vector<Explanation> explanations;
-    std::map<std::string, std::string> relapses;
     for (const Episode &episode : episodes) {
       Trial &trial = trials.emplace_back(prepare(episode));
-      trial.loaded.facts.relapses = relapses;
       run(trial, trials.size() - 1, {});
       explanations.push_back(explanation_of(trial.judgement, trial.loaded.facts));
-      if (const std::optional<Commit> &reland = trial.judgement.reland) {
-        const Suspect &suspect = trial.judgement.verdict.suspects.front();
-        relapses[reland->sha] = cite({.sha = suspect.commit, .pr = suspect.pr});
-      }
+      relapses_.insert(trial.judgement.relapses.begin(), trial.judgement.relapses.end());
     }
     for (size_t index = 0; index < trials.size() && trials.size() > 1; ++index)
       run(trials[index], index, explanations);
@@ -60,7 +55,7 @@ public:
   /// Replaces the episodes that came and went with one trial, if a commit seems to have begun them.
   void try_spell(std::vector<Trial> &trials) {
     // An undecided spell is given up for a flake, or it would be judged whole for ever.
-    constexpr size_t most_undecided = 6;
+    constexpr size_t most_undecided = 40;
     const auto first = std::ranges::find_if(trials, [](const Trial &trial) {
       return !trial.judgement.revert ||
              trial.judgement.revert->position >
@@ -89,8 +84,14 @@ private:
   Trial prepare(const Episode &episode) {
     Trial trial{episode};
     std::set<std::string> names;
+    std::set<int> lanes;
+    bool later_stage = true;
     for (const Observation *failure : episode.failures) {
-      names.insert({failure->builder, history_.lane_steps[failure->lane]});
+      if (const std::string &step = history_.lane_steps[failure->lane];
+          lanes.insert(failure->lane).second) {
+        names.insert({failure->builder, step});
+        later_stage = later_stage && is_later_stage(failure->builder, step);
+      }
       for (auto [it, end] = history_.sightings_of.equal_range({failure->lane, failure->run.build});
            it != end; ++it)
         trial.sightings.push_back(history_.sightings[it->second]);
@@ -99,6 +100,8 @@ private:
     trial.loaded = load_case(db_, bench_,
                              {track_, episode, failure, fmt::to_string(fmt::join(names, " ")),
                               find_rulings(decisions_, episode)});
+    trial.loaded.facts.fleet.later_stage = later_stage;
+    trial.loaded.facts.relapses = relapses_;
     if (const auto found = companions_.find(trial.sightings.front().build);
         found != companions_.end())
       trial.loaded.facts.companions = found->second;
@@ -127,6 +130,7 @@ private:
   const TrackHistory &history_;
   const Companions &companions_;
   const std::vector<ScopedDecision> decisions_;
+  std::map<std::string, std::string> relapses_; ///< From the trials so far.
 };
 
 /// A slow builder may never build the commits between a revert and its reland. What fails after the

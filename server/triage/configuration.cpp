@@ -103,4 +103,13 @@ std::string telling_configuration(const std::vector<BuilderProfile> &failing,
   return "";
 }
 
+bool is_later_stage(std::string_view builder, std::string_view step) {
+  static const RE2 later(
+      R"((?i)stage[ _-]?[2-9]|(?:[2-9]|two|multi)-?stage|bootstrap|self-?host|(?:check|build) [2-9]\b)",
+      RE2::Latin1);
+  static const RE2 first(R"((?i)stage[ _-]?1|(?:check|build) 1\b)", RE2::Latin1);
+  return RE2::PartialMatch(step, later) ||
+         (RE2::PartialMatch(builder, later) && !RE2::PartialMatch(step, first));
+}
+
 } // namespace culprit

@@ -16,4 +16,7 @@ struct BuilderProfile {
 std::string telling_configuration(const std::vector<BuilderProfile> &failing,
                                   const std::vector<BuilderProfile> &passing);
 
+/// Whether the names say that the step runs what a just-built compiler has compiled.
+bool is_later_stage(std::string_view builder, std::string_view step);
+
 } // namespace culprit

@@ -131,6 +131,9 @@ Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episode
   Pattern pattern{.failing_builds = static_cast<int>(builds.size()),
                   .failing_builders = static_cast<int>(builders.size()),
                   .outside_changed = episode.outside_changed,
+                  .outside_known = std::ranges::any_of(
+                      episode.failures,
+                      [](const Observation *failure) { return !failure->run.outside.empty(); }),
                   .failing_workers = static_cast<int>(workers.size())};
 
   std::vector<const Observation *> failures = episode.failures;

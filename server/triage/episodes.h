@@ -51,6 +51,7 @@ std::vector<Episode> find_episodes(const std::vector<Observation> &sorted);
 struct Pattern {
   int failing_builds = 1, failing_builders = 1;
   bool outside_changed = false;
+  bool outside_known = false;  ///< A failing build names the revision of another repository.
   bool lone_worker = false;    ///< One worker showed all of it, and its siblings have yet to try.
   std::string stale_worker;    ///< Keeps failing while its siblings pass.
   bool failing_before = false; ///< Another builder has been failing so since before the range.

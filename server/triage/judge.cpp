@@ -5,6 +5,7 @@
 #include "server/triage/links.h"
 #include "server/triage/no_commit.h"
 #include "server/triage/reach.h"
+#include "server/triage/reverts.h"
 #include "server/triage/suspects.h"
 #include "storage/records/text.h"
 
@@ -65,6 +66,9 @@ std::string what_is_awaited(const Case &facts, double leader) {
   if (facts.pattern.outside_changed)
     return "Another repository's checkout changed in the same range. A builder without that "
            "change, or a bisection, would tell.";
+  if (outside_may_have_moved(facts))
+    return "The test lives in another repository, which may have changed too. A bisection would "
+           "tell.";
   if (facts.pattern.lone_worker)
     return "Only one of the builder's workers has shown it. A build on another would tell.";
   if (facts.pattern.failing_builds == 1 && (leader >= likely || facts.range.size() == 1))
@@ -106,7 +110,7 @@ bool may_blame(const Case &facts, const Weighed &leader, const Shares &shares) {
     return false;
   return leader.evidence.strong ||
          (pattern.failing_builds > 1 && shares.cautious_leader >= sure_enough &&
-          !pattern.outside_changed && !pattern.lone_worker && !facts.start_doubted &&
+          !outside_may_have_moved(facts) && !pattern.lone_worker && !facts.start_doubted &&
           !is_opaque(facts.clues.failure));
 }
 
@@ -229,6 +233,9 @@ Judgement judge(const Case &facts, const Layout &layout) {
       .no_commit = shares.none};
   for (size_t i = 0; i < std::min(ranked.size(), most_suspects); ++i)
     judgement.verdict.suspects.push_back(describe(ranked[i], ranked[i].weight() / shares.total));
+  for (const Weighed &weighed : ranked)
+    if (weighed.reland && (&weighed == blamed || weighed.ended_with_revert))
+      judgement.relapses[weighed.reland->sha] = cite(weighed.candidate->commit);
   if (blamed) {
     const auto copy = [](const Commit *commit) {
       return commit ? std::optional(*commit) : std::nullopt;

@@ -19,7 +19,9 @@ struct Judgement {
   std::optional<Commit> revert; ///< Of the blamed commit.
   std::optional<Commit> reland; ///< What undid that again.
   std::optional<Commit> fix; ///< What ended the failures, if it was no revert and one stands out.
-  bool fix_related = false;  ///< That names the blamed commit, or changes its files or the test.
+  /// For Case::relapses: the relands of the blamed commit, and of any whose revert ended it.
+  std::map<std::string, std::string> relapses;
+  bool fix_related = false; ///< That names the blamed commit, or changes its files or the test.
 };
 
 Judgement judge(const Case &facts, const Layout &layout);

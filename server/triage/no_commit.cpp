@@ -1,6 +1,7 @@
 #include "server/triage/no_commit.h"
 
 #include "server/triage/track.h"
+#include "storage/records/text.h"
 
 namespace culprit {
 namespace {
@@ -73,7 +74,7 @@ double outside_weight(const Case &facts) {
   const Pattern &pattern = facts.pattern;
   if (!pattern.stale_worker.empty())
     return 1e5;
-  if (pattern.outside_changed ||
+  if (outside_may_have_moved(facts) ||
       is_opaque(facts.clues.failure)) // An outage hits many builders at once, too.
     return 1;
   if (pattern.failing_builders > 1 || pattern.failing_workers > 1)
@@ -94,6 +95,12 @@ double chance_to_spare(const Case &facts) {
 }
 
 } // namespace
+
+bool outside_may_have_moved(const Case &facts) {
+  // LLVM's whole-program tests live in a repository of that name.
+  return facts.pattern.outside_changed ||
+         (!facts.pattern.outside_known && has(facts.clues.failure.test, "test-suite ::"));
+}
 
 NoCommit weigh_no_commit(const Case &facts) {
   constexpr double repaired = 0.1; // The chance that somebody mended the machine just then.

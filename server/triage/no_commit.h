@@ -14,4 +14,8 @@ struct NoCommit {
 
 NoCommit weigh_no_commit(const Case &facts);
 
+/// Whether another repository changed in the range on every failing builder, or holds the test and
+/// has no known revision.
+bool outside_may_have_moved(const Case &facts);
+
 } // namespace culprit

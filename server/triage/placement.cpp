@@ -1,5 +1,7 @@
 #include "server/triage/placement.h"
 
+#include <re2/re2.h>
+
 namespace culprit {
 namespace {
 
@@ -25,6 +27,20 @@ std::optional<Commit> find_built_commit(const Build &build, const WatchedBranch 
   return branch.find(build.revision);
 }
 
+/// The revisions of other repositories, from `got_revision` and from properties named like it.
+std::string outside_revisions(const Build &build, const WatchedBranch &branch) {
+  static const RE2 revision(R"re("[\w.-]+[_-](?i:revision|rev|commit)":\[?"([0-9a-f]{7,64})")re",
+                            RE2::Latin1);
+  std::vector<std::string> hashes = build.checkouts;
+  re2::StringPiece unread(build.properties);
+  for (std::string hash; RE2::FindAndConsume(&unread, revision, &hash);)
+    add_once(hashes, hash);
+  std::string all;
+  for (const std::string &hash : hashes)
+    all += branch.find(hash) ? "" : hash + " ";
+  return all;
+}
+
 } // namespace
 
 void place(Build &build, const WatchedBranch &branch) {
@@ -40,8 +56,7 @@ void place(Build &build, const WatchedBranch &branch) {
     build.placement = Placement::Placed;
     build.position = commit->position;
     build.commit = commit->sha;
-    for (const std::string &checkout : build.checkouts)
-      build.outside += commit->sha.starts_with(checkout) ? "" : checkout + " ";
+    build.outside = outside_revisions(build, branch);
   } else {
     const bool named = is_hash(build.revision) || std::ranges::any_of(build.checkouts, is_hash);
     build.placement = named ? Placement::Waiting : Placement::NoRevision;

@@ -35,7 +35,10 @@ std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
   Episode &episode = spell.episode;
   for (const Episode *part : parts)
     episode.failures.insert(episode.failures.end(), part->failures.begin(), part->failures.end());
-  if (parts.size() < 2 || episode.failures.size() < fewest_failures)
+  // Two long streaks are two breaks, however few the passes between them.
+  const bool comes_and_goes =
+      parts.size() > 2 || (parts.size() == 2 && episode.failures.size() == fewest_failures);
+  if (!comes_and_goes)
     return std::nullopt;
   std::ranges::sort(episode.failures);
   episode.outside_changed = parts.front()->outside_changed;

@@ -61,6 +61,20 @@ void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
   }
 }
 
+/// Where the same source passes under an older compiler, the log shows the miscompiled code and not
+/// what miscompiled it.
+void apply_later_stage(std::vector<Weighed> &range) {
+  for (Weighed &suspect : range)
+    if (Evidence &evidence = suspect.evidence;
+        !evidence.against && !evidence.changed_cause && !evidence.wrote_site) {
+      if (evidence.weight > 1)
+        evidence.sentences.emplace_back(
+            "But it fails only where a just-built compiler compiled it.");
+      evidence.weight = evidence.reach = 1;
+      evidence.strong = false;
+    }
+}
+
 /// Each of two commits passed its own tests, so the later one is the one that broke the branch.
 void apply_conflicts(std::vector<Weighed> &range) {
   std::vector<Weighed *> halves;
@@ -89,7 +103,7 @@ void apply_relapses(std::vector<Weighed> &range, const Case &facts) {
       suspect.history *= same_again;
       suspect.evidence.strong = true;
       lead_with(suspect.evidence,
-                "It lands " + found->second + " again, which caused the same failure.");
+                "It lands " + found->second + " again, whose revert had ended the same failure.");
     }
 }
 
@@ -140,6 +154,7 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
     Evidence &evidence = suspect.evidence;
     const bool reverted = recovered_with(facts, suspect.revert);
     if ((reverted || recovered_with(facts, suspect.fix)) && !evidence.against) {
+      suspect.ended_with_revert = reverted;
       suspect.history *= reverted ? by_revert : by_named_fix;
       // A flake also stops by the next build, whatever is reverted meanwhile.
       evidence.strong = evidence.strong || facts.pattern.failing_builds > 1;
@@ -189,6 +204,8 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
       clear(suspect, "A person has ruled it out.");
       suspect.history = 0;
     }
+  if (facts.fleet.later_stage && facts.fleet.witnesses > 0 && !facts.clues.failure.test.empty())
+    apply_later_stage(range);
   apply_conflicts(range);
   apply_relapses(range, facts);
   apply_companions(range, facts);

@@ -13,6 +13,7 @@ struct Weighed {
   const Commit *reland = nullptr; ///< Undid that again.
   const Commit *fix = nullptr;    ///< Says that it fixes the commit.
   const Commit *conflict = nullptr; ///< An earlier commit of the range that the failure needs too.
+  bool ended_with_revert = false;
 
   double weight() const { return evidence.weight * history; }
   /// The weight if the log's vague hints are coincidence, as they are for a break with no trace.

@@ -4,9 +4,9 @@ import type { JSX } from "preact";
 import { useCallback, useEffect } from "preact/hooks";
 import { get, useLive } from "./api";
 import { countOf, subjectOf } from "./format";
-import { Ago, CauseBadge, CommitLink, LoadState, PullLink, Sentence, Title } from "./parts";
+import { Ago, CauseBadge, Cite, CommitLink, LoadState, PullLink, Sentence, Title } from "./parts";
 import type { Build, Failure, IncidentDetail } from "./types";
-import { LinkList, SuspectList, VerdictBox } from "./verdict_view";
+import { Commands, LinkList, SuspectList, VerdictBox } from "./verdict_view";
 
 function FailureView({ failure }: { failure: Failure }): JSX.Element {
   const [check] = failure.checks;
@@ -98,6 +98,23 @@ function Facts({ incident }: { incident: IncidentDetail }): JSX.Element {
             "not known"
           )}
         </dd>
+        <dt>Fails on</dt>
+        <dd>
+          {incident.builders.join(", ")}
+          {incident.configuration && (
+            <div>
+              <strong>
+                <Sentence text={incident.configuration} />
+              </strong>
+            </div>
+          )}
+        </dd>
+        {incident.passing_builders.length > 0 && (
+          <>
+            <dt>Passes on</dt>
+            <dd>{incident.passing_builders.join(", ")}</dd>
+          </>
+        )}
       </dl>
       <h2>Failing builds</h2>
       <ul class="rows">
@@ -106,6 +123,24 @@ function Facts({ incident }: { incident: IncidentDetail }): JSX.Element {
         ))}
       </ul>
     </aside>
+  );
+}
+
+function Timeline({ timeline }: Pick<IncidentDetail, "timeline">): JSX.Element {
+  return (
+    <section>
+      <h2>Timeline</h2>
+      <ol class="rows">
+        {timeline.map((event) => (
+          <li key={`${event.time} ${event.text}`}>
+            <Sentence text={event.text} />{" "}
+            <span class="muted">
+              <Ago time={event.time} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </section>
   );
 }
 
@@ -133,7 +168,8 @@ export function IncidentPage({ id }: { id: string }): JSX.Element {
     history.replaceState(null, "", `/incidents/${incident.id}`); // It may have been merged.
   }, [incident]);
   if (!incident) return <LoadState live={live} />;
-  const { revert, verdict } = incident;
+  const { verdict } = incident;
+  const ending = incident.revert ?? incident.fix;
   return (
     <>
       <LoadState live={live} />
@@ -142,13 +178,14 @@ export function IncidentPage({ id }: { id: string }): JSX.Element {
       </h1>
       <p>
         <CauseBadge cause={verdict.cause} /> <strong>{incident.state}</strong>
-        {revert && " by "}
-        {revert &&
-          (revert.pr === null ? (
-            <CommitLink commit={revert.commit} />
-          ) : (
-            <PullLink pr={revert.pr} />
-          ))}
+        {ending && (
+          <>
+            {" "}
+            by <Cite commit={ending} />
+          </>
+        )}
+        {incident.muted_until !== null &&
+          ` · muted until ${new Date(incident.muted_until * 1000).toLocaleString()}`}
         <span class="muted"> · incident {incident.id}</span>
       </p>
       <div class="columns">
@@ -156,8 +193,10 @@ export function IncidentPage({ id }: { id: string }): JSX.Element {
           <VerdictBox verdict={verdict} state={incident.state} />
           <FailureView failure={incident.failure} />
           <Subjects incident={incident} />
+          <Commands verdict={verdict} state={incident.state} />
           <SuspectList verdict={verdict} />
           <LinkList verdict={verdict} />
+          <Timeline timeline={incident.timeline} />
           <Comment comment={incident.comment} />
         </div>
         <Facts incident={incident} />

@@ -4,7 +4,7 @@ import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Live } from "./api";
 import { ago, subjectOf } from "./format";
-import type { Cause, Incident, Status } from "./types";
+import type { Cause, Commit, Incident, Status } from "./types";
 
 export const StatusContext = createContext<Status | undefined>(undefined);
 
@@ -68,6 +68,11 @@ export function CommitLink({ commit }: { commit: string }): JSX.Element {
 
 export function PullLink({ pr }: { pr: number }): JSX.Element {
   return <RepoLink path={`pull/${pr}`}>#{pr}</RepoLink>;
+}
+
+/** A commit by its PR, where it has one. */
+export function Cite({ commit }: { commit: Commit }): JSX.Element {
+  return commit.pr === null ? <CommitLink commit={commit.commit} /> : <PullLink pr={commit.pr} />;
 }
 
 /** Says why data is missing or stale. Nothing while all is well. */

@@ -3,6 +3,12 @@
 export type Cause = "regression" | "unknown" | "infra" | "flaky" | "unrelated";
 export type IncidentState = "open" | "reverted" | "fixed" | "disabled" | "quiet";
 
+export interface Commit {
+  commit: string;
+  pr: number | null;
+  title: string;
+}
+
 export interface Suspect {
   commit: string;
   pr: number | null;
@@ -24,6 +30,14 @@ export interface Verdict {
   range_size: number;
   suspects: Suspect[];
   links: { pr: number; area: string; relation: string; title: string; via: string }[];
+  exposed: boolean;
+  conflict: Commit | null;
+  remedy: {
+    reproduce: string | null;
+    update: string | null;
+    revert: string | null;
+    reverts: Commit[];
+  };
 }
 
 export interface Failure {
@@ -51,7 +65,11 @@ export interface Incident {
   builders: string[];
   first_seen: number;
   last_seen: number;
-  revert: { commit: string; pr: number | null; title: string } | null;
+  revert: Commit | null;
+  fix: Commit | null;
+  passing_builders: string[];
+  configuration: string | null;
+  muted_until: number | null;
 }
 
 export interface Build {
@@ -67,6 +85,7 @@ export interface Build {
 export interface IncidentDetail extends Incident {
   failures: Failure[];
   builds: Build[];
+  timeline: { time: number; kind: string; text: string }[];
   comment: { state: string; body: string; pr: number | null; url: string | null } | null;
 }
 

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { percent } from "./format";
-import { CommitLink, PullLink, Sentence } from "./parts";
+import { Cite, CommitLink, PullLink, Sentence } from "./parts";
 import type { Incident, Suspect, Verdict } from "./types";
 
 function Evidence({ suspect }: { suspect: Suspect }): JSX.Element {
@@ -35,13 +35,19 @@ export function VerdictBox({ verdict, state }: Pick<Incident, "verdict" | "state
       {blamed ? (
         <>
           <h2>
-            Caused by <CommitLink commit={blamed.commit} /> {blamed.title}
+            {verdict.exposed ? "Exposed" : "Caused"} by <CommitLink commit={blamed.commit} />{" "}
+            {blamed.title}
           </h2>
           <p class="muted">
             {blamed.pr !== null && <PullLink pr={blamed.pr} />} by {blamed.author}. Probability{" "}
             {percent(blamed.probability)}. <Sentence text={verdict.reason} />
           </p>
           <Evidence suspect={blamed} />
+          {verdict.conflict && (
+            <p>
+              It fails only together with <Cite commit={verdict.conflict} />, which landed earlier.
+            </p>
+          )}
         </>
       ) : (
         <>
@@ -60,6 +66,28 @@ export function VerdictBox({ verdict, state }: Pick<Incident, "verdict" | "state
         </p>
       )}
     </section>
+  );
+}
+
+export function Commands({ verdict, state }: Pick<Incident, "verdict" | "state">): JSX.Element {
+  const { reproduce, update, revert } = verdict.remedy;
+  const commands = {
+    "To reproduce": reproduce,
+    "To update the checks": state === "open" && update,
+    "To revert": state === "open" && revert,
+  };
+  return (
+    <>
+      {Object.entries(commands).map(
+        ([heading, command]) =>
+          command && (
+            <section key={heading}>
+              <h2>{heading}</h2>
+              <pre>{command}</pre>
+            </section>
+          ),
+      )}
+    </>
   );
 }
 
