@@ -29,8 +29,9 @@ std::optional<Words> configure_arguments(const Words &command) {
     else if (!is_assignment(value) && !is_program(value, {"env", "nice", "time", "xcrun"}))
       return std::nullopt;
   }
-  if (word == command.end() || ++word == command.end() ||
-      std::any_of(word, command.end(), [](Text argument) {
+  if (word != command.end())
+    ++word;
+  if (word == command.end() || std::any_of(word, command.end(), [](Text argument) {
         return is_any(argument, {"--build", "--install", "--version", "--help", "-E"}) ||
                argument.starts_with("-P");
       }))

@@ -130,9 +130,10 @@ std::optional<Undo> parse_undo(std::string_view cut_title, std::string_view body
                        (!reverts_by_body && !claims.partly_reverted.empty());
   claims.reverted.add(in_title);
   // A title in lower case describes a change ("Revert the default") rather than quoting one.
-  const bool names_title =
-      !titles.empty() &&
-      !(heading.object.front() >= 'a' && heading.object.front() <= 'z' && !claims.fixed.empty());
+  const bool describes_a_fix = !claims.fixed.empty() && !heading.object.empty() &&
+                               is_letter(heading.object.front()) &&
+                               !is_upper(heading.object.front());
+  const bool names_title = !titles.empty() && !describes_a_fix;
   if (!partial && (names_title || !claims.reverted.empty()))
     return naming({.titles = titles}, claims.reverted);
 

@@ -29,7 +29,7 @@ public:
       return {RevertCheck::Reverted};
     Stack stack = grow();
     try {
-      prune(stack, [&](const Stack &fewer) { return !first_conflict(fewer); }, {0});
+      prune(stack);
       stack = smallest_below(std::min(stack.size(), limits_.stacked + 2)).value_or(stack);
     } catch (const TooMuchWork &) { // NOLINT(bugprone-empty-catch): the stack so far is clean.
     }
@@ -81,13 +81,13 @@ private:
     return entry->second;
   }
 
-  /// Reverts the stack in one file. Returns the commit at which that conflicts.
-  std::optional<size_t> conflict_in(const Stack &stack, const std::string &path) {
-    FileVersion current = after(line_.size() - 1, path);
+  /// Reverts the stack in one file as it was at `tip`. Returns the commit that conflicts.
+  std::optional<size_t> conflict_in(const Stack &stack, const std::string &path, size_t tip) {
+    FileVersion current = after(tip, path);
     for (const size_t commit : stack) {
       if (++steps_ > limits_.steps)
         throw TooMuchWork();
-      if (!touches(commit, path))
+      if (commit > tip || !touches(commit, path))
         continue;
       const std::optional<FileVersion> merged =
           merger_.merge(after(commit, path), current, before(commit, path));
@@ -103,7 +103,7 @@ private:
     for (const size_t commit : stack)
       for (const std::string &path : paths_of(commit))
         if (tried.insert(path).second)
-          if (const std::optional<size_t> at = conflict_in(stack, path))
+          if (const std::optional<size_t> at = conflict_in(stack, path, line_.size() - 1))
             return Conflict{*at, path};
     return std::nullopt;
   }
@@ -127,37 +127,37 @@ private:
     return found;
   }
 
-  /// Drops commits, other than those of `keep`, for as long as the rest is `clean`.
-  template <class Clean> static void prune(Stack &stack, Clean clean, const Stack &keep) {
-    for (size_t size = 0; size != stack.size();) {
-      size = stack.size();
-      for (const size_t commit : std::vector(stack.rbegin(), stack.rend())) {
-        Stack fewer = stack;
-        fewer.erase(commit);
-        if (!keep.contains(commit) && clean(fewer))
-          stack = std::move(fewer);
-      }
-    }
+  /// A commit before which the revert had no such conflict, and after which it has.
+  size_t turning_point(const Stack &stack, const Conflict &conflict) {
+    const std::vector<size_t> suspects = blockers(stack, conflict);
+    if (suspects.empty()) // A folder took the file's place.
+      throw TooMuchWork();
+    return *std::partition_point(suspects.begin(), std::prev(suspects.end()), [&](size_t tip) {
+      const std::optional<size_t> at = conflict_in(stack, conflict.path, tip);
+      return !at || *at < conflict.commit;
+    });
   }
 
-  /// A clean stack, found by settling one file at a time.
+  /// A clean stack, found by clearing one conflict at a time.
   Stack grow() {
+    const size_t hopeless = 4 * (limits_.stacked + 1);
     Stack stack = {0};
     while (const std::optional<Conflict> conflict = first_conflict(stack)) {
-      const Stack known = stack;
-      const std::vector<size_t> more = blockers(stack, *conflict);
-      if (more.empty()) // A folder took the file's place.
+      if (stack.size() > hopeless)
         throw TooMuchWork();
-      stack.insert(more.begin(), more.end());
-      prune(
-          stack,
-          [&](const Stack &fewer) {
-            const std::optional<size_t> at = conflict_in(fewer, conflict->path);
-            return !at || *at < conflict->commit;
-          },
-          known);
+      stack.insert(turning_point(stack, *conflict));
     }
     return stack;
+  }
+
+  /// Drops the commits that a clean stack does not need.
+  void prune(Stack &stack) {
+    for (const size_t commit : Stack(stack)) {
+      Stack fewer = stack;
+      fewer.erase(commit);
+      if (commit > 0 && !first_conflict(fewer))
+        stack = std::move(fewer);
+    }
   }
 
   /// Tries stacks in order of size, since dropping commits one by one can miss the smallest.

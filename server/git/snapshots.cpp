@@ -49,6 +49,8 @@ Snapshots::Snapshots(const std::string &path) : state_(std::make_unique<State>()
   git_buf_dispose(&found);
 }
 
+Snapshots::Snapshots(Snapshots &&other) noexcept = default;
+Snapshots &Snapshots::operator=(Snapshots &&other) noexcept = default;
 Snapshots::~Snapshots() = default;
 
 std::optional<FileVersion> Snapshots::find(const std::string &commit, std::string_view path) {

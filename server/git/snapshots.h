@@ -27,6 +27,8 @@ class Snapshots {
 public:
   /// `path` is a bare repository or the top of a checkout. If it is neither, all is absent.
   explicit Snapshots(const std::string &path);
+  Snapshots(Snapshots &&other) noexcept;
+  Snapshots &operator=(Snapshots &&other) noexcept;
   ~Snapshots();
 
   std::optional<FileVersion> find(const std::string &commit, std::string_view path);

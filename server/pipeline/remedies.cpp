@@ -62,7 +62,8 @@ const RevertPlan &Remedies::revert_of(Db &db, const Repository &repository,
 void Remedies::add(Verdict &verdict, const Failure &failure, Db &db, const Repository *repository,
                    const Sighting &seen) {
   follow_tip(db);
-  const bool blames = repository && verdict.cause == Cause::Regression && !verdict.suspects.empty();
+  const bool blames = repository && !path_.empty() && verdict.cause == Cause::Regression &&
+                      !verdict.suspects.empty();
   const StepRecipe &step = recipe_of(db, seen);
   maker_->complete(verdict, failure, step.revision, step.recipe,
                    blames ? &revert_of(db, *repository, verdict.suspects.front().commit) : nullptr);

@@ -77,10 +77,11 @@ std::string advise(const Failure &failure, const Verdict &verdict, const CheckFi
   if (verdict.cause != Cause::Regression)
     return about_checks ? advise_on_checks(failure, verdict, checks) : verdict.advice;
   if (verdict.remedy.revert_check == RevertCheck::Reverted)
-    return about_checks ? fmt::format("The commit is already reverted. If the new output is "
-                                      "intended, then before it lands again, {}.",
-                                      update_checks(failure, verdict, checks))
-                        : "The commit is already reverted. Fix this before it lands again.";
+    return about_checks
+               ? fmt::format(
+                     "The commit was reverted. If the new output is intended, a reland has to {}.",
+                     update_checks(failure, verdict, checks))
+               : "The commit was reverted. A reland has to fix this.";
   std::string advice;
   if (verdict.conflict)
     advice =

@@ -62,8 +62,9 @@ Spelling spelling_of(const Check &check, const Failure &failure, const CheckFile
   if (auto spelling = spelling_in(line_at(file.text, *check.line), check.directive))
     return *spelling;
   for (const Text line : split(failure.excerpt, "\n")) // FileCheck echoes the line.
-    if (!has(line, "error:") && has(line, check.directive + ":") && line.ends_with(check.expected))
-      return spelling_in(line, check.directive).value();
+    if (!has(line, "error:") && line.ends_with(check.expected))
+      if (auto spelling = spelling_in(line, check.directive))
+        return *spelling;
   return {std::string(usual_marker(file.path)), check.directive};
 }
 
@@ -73,6 +74,22 @@ std::string literal(Text output) {
   replace_all(pattern, "{{", R"({{\{\{}})");
   replace_all(pattern, "[[", R"({{\[\[}})");
   return pattern;
+}
+
+/// FileCheck guesses even when the output is a tool's complaint, or has addresses that change from
+/// run to run. A guess is worth copying only if it is a variant of what was expected.
+bool is_variant(const Check &check) {
+  static const RE2 pattern_syntax(R"(\[\[.*?\]\]|\{\{.*?\}\})", RE2::Latin1);
+  static const RE2 address(R"(0x[0-9a-f]{12}\b)", RE2::Latin1);
+  std::string expected = check.expected;
+  const bool has_patterns = RE2::GlobalReplace(&expected, pattern_syntax, " ") > 0;
+  int shared = 0;
+  int others = 0;
+  for_each_name(expected, [&](Text name) { ++(has(check.actual, name) ? shared : others); });
+  const bool alike = shared >= others || common_start(expected, check.actual) >= 2 ||
+                     common_end(expected, check.actual) >= 2;
+  return alike && (has_patterns || check.actual.size() <= 2 * expected.size() + 10) &&
+         !RE2::PartialMatch(check.actual, address);
 }
 
 /// The same edit at several lines is told once, as the words before and after their numbers.
@@ -94,6 +111,8 @@ std::optional<Edit> edit_for(const Check &check, const Failure &failure, const C
     const std::string added = check.actual.empty() ? "-EMPTY:" : "-NEXT: " + literal(check.actual);
     return Edit{fmt::format("add {} before ", code_span(marker + std::string(prefix) + added))};
   }
+  if (!is_variant(check) || directive.ends_with("-COUNT")) // The count is not known.
+    return std::nullopt;
   const std::string pattern = has(directive, "{LITERAL}") ? check.actual : literal(check.actual);
   return Edit{"change ",
               fmt::format(" to {} (FileCheck's closest match{})",

@@ -84,7 +84,11 @@ std::string locate_test(const Failure &failure, const HasPath &has_path) {
   if (end.empty()) { // An excerpt may lack the test's name.
     const bool in_test =
         failure.kind == FailureKind::FileCheck || failure.kind == FailureKind::Verify;
-    return in_test ? find_in_repository(failure.file, has_path).value_or("") : "";
+    if (!in_test)
+      return "";
+    const std::string portable = parsing::portable_path(failure.file);
+    return find_in_repository(failure.file, has_path)
+        .value_or(has(portable, "/test/") ? portable : "");
   }
   const std::vector<std::string> paths = paths_ending_in(failure, end);
   const std::vector<std::string> folders = folders_of_suite(suite_of(failure));

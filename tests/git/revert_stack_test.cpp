@@ -84,6 +84,14 @@ TEST(RevertStack, LeavesOutACommitTogetherWithItsRevert) {
   EXPECT_THAT(edits.find().commits, ElementsAre(3, 0));
 }
 
+TEST(RevertStack, IsFoundInABusyFileOnASmallBudget) {
+  Edits edits;
+  edits.edit({{"a", 1}});
+  for (int i = 1; i <= 100; ++i)
+    edits.edit({{"a", i % 40 == 0 ? 1 : 9}});
+  EXPECT_THAT(edits.find({.steps = 60}).commits, ElementsAre(80, 40, 0));
+}
+
 TEST(RevertStack, AddedDeletedAndBinaryFiles) {
   using namespace std::string_literals;
   Edits edits;

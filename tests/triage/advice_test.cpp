@@ -50,6 +50,7 @@ TEST(CheckUpdate, SpellsOutEachEdit) {
        "change line 3 to `//ARM-COUNT-2: retq` (FileCheck's closest match); see the log for 1 more "
        "check"},
       {{{.line = 3, .directive = "ARM"}}, ""},
+      {{{.line = 3, .directive = "ARM", .expected = "ret", .actual = "llc: unknown flag"}}, ""},
   };
   for (const auto &[checks, edits] : rows)
     EXPECT_EQ(describe_edits(mismatch(checks), file), edits);
@@ -70,7 +71,7 @@ TEST(Advice, FitsTheVerdict) {
   EXPECT_THAT(advice({.cause = blamed, .exposed = true, .conflict = Commit{.pr = 7}}),
               AllOf(HasSubstr("conflicts with #7"), Not(HasSubstr("older fault"))));
   EXPECT_THAT(advice({.cause = blamed, .remedy = {.revert_check = RevertCheck::Reverted}}),
-              AllOf(HasSubstr("already reverted"), Not(HasSubstr("Otherwise"))));
+              AllOf(HasSubstr("was reverted"), Not(HasSubstr("Otherwise"))));
   EXPECT_THAT(advice({.cause = Cause::Unknown}),
               AllOf(HasSubstr("before line 2"), Not(HasSubstr("commit"))));
   EXPECT_EQ(advice({.cause = Cause::Flaky, .advice = "Rerun it."}), "Rerun it.");

@@ -15,6 +15,7 @@ struct Message {
 /// first is all "a", of the second all "b", and so on.
 std::array<Position, 3> fate_of_first(const std::vector<Message> &messages) {
   std::vector<Commit> commits;
+  commits.reserve(messages.size());
   for (const Message &message : messages)
     commits.push_back({.sha = std::string(40, static_cast<char>('a' + commits.size())),
                        .position = static_cast<Position>(commits.size()),
