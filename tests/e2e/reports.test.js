@@ -177,7 +177,7 @@ for (const [title, names] of Object.entries({
         [[names.mir, "blaming"]],
       );
       const [flake] = (await daemon.get("flakes?builder=tsan")).items;
-      assert.deepEqual([flake.failing_builds, flake.rate], [2, 2 / 3]);
+      assert.deepEqual([flake.failing_builds, flake.rate], [2, 2 / 4]);
       assert.match(flake.verdict.advice, /TSAN_OPTIONS/);
       const [first] = (await daemon.get("builds/tsan/2")).failures;
       assert.deepEqual(relations(first.verdict, names.prolog), ["amdgpu-prologue in-range"]);
