@@ -92,6 +92,8 @@ struct ParsedLog {
 
   int finished_lit_runs = 0;         ///< Top-level lit runs that ran every test to a summary.
   std::vector<std::string> sections; ///< Names from @@@BUILD_STEP markers.
+  /// With no failure, the last text that was neither progress nor a test's. It may still be a clue.
+  std::string remainder;
   bool operator==(const ParsedLog &) const = default;
 };
 

@@ -22,6 +22,10 @@ culprit_test(git culprit_git)
 culprit_test(triage culprit_config culprit_git)
 culprit_test(pipeline culprit_buildbot culprit_demo)
 
+add_executable(ranking_probe bench/ranking/probe.cpp)
+target_link_libraries(ranking_probe PRIVATE culprit_pipeline culprit_config)
+add_dependencies(tests ranking_probe)
+
 find_program(NODE node REQUIRED)
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/*.test.js)
 foreach(scenario ${scenarios})

@@ -143,6 +143,8 @@ std::vector<Failure> Findings::take(const StepState &state, Lines tail) {
       add(std::move(secondary_));
     else if (!doubtful_.empty() && (state.failed || !state.completed))
       add(std::move(doubtful_));
+    else if (auto bare = state.has_commands || state.failed ? std::nullopt : read_bare_error(tail))
+      list_.add_other(std::move(*bare));
     else if (!warnings_.empty() && !state.has_commands)
       add(std::move(warnings_));
     else if (state.failed)

@@ -10,6 +10,7 @@
 namespace culprit::parsing {
 namespace {
 constexpr size_t sections_kept = 1000;
+constexpr size_t remainder_lines = 60;
 } // namespace
 
 Segmenter::Segmenter(const ParseOptions &options)
@@ -291,6 +292,10 @@ ParsedLog Segmenter::finish() {
   if (state_.failed || last_command_failed_)
     fail_step();
   log_.failures = findings_.take(state_, tail_.lines());
+  if (log_.failures.empty()) {
+    const std::vector<Line> lines = tail_.lines();
+    append_excerpt(log_.remainder, Lines(lines).last(std::min(lines.size(), remainder_lines)));
+  }
   log_.truncated |= findings_.truncated();
   log_.report = report_.report();
   log_.finished_lit_runs = lit_.finished_runs();

@@ -50,7 +50,7 @@ const Line *find_linker_error(Lines lines) {
       R"(|error LNK\d|relocation truncated|^Undefined symbols for)");
   return find_line(lines, clue::Link, [](const Line &line) {
     return error.found_in(line.text) &&
-           !contains_any(line.text, {"arning", "note: ", "NOTE: ", "n function "});
+           !contains_any(line.text, {"arning:", "arning L", "note: ", "NOTE: ", "n function "});
   });
 }
 

@@ -1,5 +1,6 @@
 #include "parsers/readers/unexplained.h"
 
+#include "parsers/readers/compiler.h"
 #include "parsers/readers/infra.h"
 #include "parsers/signature.h"
 
@@ -15,7 +16,47 @@ FailureKind kind_of_step(const FailedStep &step) {
   return builds && !contains_any(name, {"test", "check"}) ? FailureKind::Compile
                                                           : FailureKind::Test;
 }
+
+struct BareError {
+  FailureKind kind;
+  Pattern start; ///< Its group is the message.
+};
+
+/// The place on the line above, where a narrow window has wrapped a diagnostic.
+Location place_above(Lines lines, const Line *error) {
+  static const Pattern place(R"(^(\S+?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?):$)");
+  const Lines above = lines_before(lines, error, 1);
+  const auto found = above.empty() ? std::nullopt : place.search(above[0].text);
+  if (!found)
+    return {};
+  return {(*found)[1], leading_number((*found)[2].empty() ? (*found)[3] : (*found)[2])};
+}
 } // namespace
+
+std::optional<Failure> read_bare_error(Lines lines) {
+  static const BareError forms[] = {
+      {FailureKind::Crash,
+       Pattern(R"(^(?:LLVM ERROR: |(?:fatal )?error: error in backend: |Assertion `)(.+))")},
+      {FailureKind::Sanitizer, Pattern(R"(^runtime error: (.+))")},
+      {FailureKind::FileCheck,
+       Pattern(R"(^error: ([\w-]+: (?:(?:expected|excluded) string|is not on the) .+))")},
+      {FailureKind::Compile, Pattern(R"(^(?:(?:fatal )?error(?: C\d+)?|warning C\d+): (.+))")},
+      {FailureKind::Test, Pattern(R"(^(?:[\w.+-]+: error|\w+(?:Error|Exception)): (.+))")},
+  };
+  for (const Line &line : lines)
+    for (const BareError &form : forms)
+      if (const auto found = line.has(clue::Echo | clue::Piped | clue::Command)
+                                 ? std::nullopt
+                                 : form.start.search(line.text)) {
+        Failure failure = failure_at(form.kind, lines, &line, 8);
+        locate(failure, place_above(lines, &line));
+        failure.summary = brief(line.text);
+        failure.cause = compiler_cause((*found)[1]);
+        sign(failure);
+        return failure;
+      }
+  return std::nullopt;
+}
 
 Failure read_unexplained_step(const FailedStep &step, Lines tail) {
   while (!tail.empty() && tail.back().text.empty())

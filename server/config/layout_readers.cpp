@@ -7,6 +7,7 @@ Reader project(Project &project) {
   return [&project](const toml::node &node) {
     read_table(node, {{"needs", texts(project.needs)},
                       {"suites", texts(project.suites)},
+                      {"marker", text(project.marker)},
                       {"generates_code", flag(project.generates_code)}});
   };
 }
@@ -18,6 +19,8 @@ Readers layout_readers(Layout &layout) {
           {"ignored_paths", texts(layout.ignored_paths)},
           {"backend_folder", text(layout.backend_folder)},
           {"backends", texts(layout.backends)},
+          {"components", texts(layout.components)},
+          {"test_folders", texts(layout.test_folders)},
           {"projects", named(layout.projects, project)}};
 }
 

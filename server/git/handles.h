@@ -14,6 +14,7 @@ struct GitFree {
   void operator()(git_reference *p) const { git_reference_free(p); }
   void operator()(git_repository *p) const { git_repository_free(p); }
   void operator()(git_tree *p) const { git_tree_free(p); }
+  void operator()(git_tree_entry *p) const { git_tree_entry_free(p); }
   void operator()(git_signature *p) const { git_signature_free(p); }
   void operator()(git_index *p) const { git_index_free(p); }
 };

@@ -20,6 +20,12 @@ GitPtr<git_commit> lookup(git_repository *repository, const std::string &sha) {
   return commit;
 }
 
+GitPtr<git_tree_entry> entry_at(git_repository *repository, const std::string &sha,
+                                const std::string &path) {
+  const auto tree = git_get(git_commit_tree, lookup(repository, sha).get());
+  return tree ? git_get(git_tree_entry_bypath, tree.get(), path.c_str()) : nullptr;
+}
+
 std::string_view text_of(const char *text) { return text ? text : ""; }
 
 } // namespace
@@ -59,6 +65,8 @@ std::string Repository::tip() const {
   return result == 0 ? to_hex(id) : "";
 }
 
+bool Repository::is_shallow() const { return git_repository_is_shallow(handle_.get()) == 1; }
+
 std::string Repository::resolve(const std::string &revision) const {
   git_object *raw = nullptr;
   const int result = has(revision, std::string_view("\0", 1))
@@ -69,9 +77,10 @@ std::string Repository::resolve(const std::string &revision) const {
     throw GitError(fmt::format("the revision '{}' is ambiguous; give more digits", revision));
   const auto commit = object ? git_get(git_object_peel, object.get(), GIT_OBJECT_COMMIT) : nullptr;
   if (!commit)
-    throw GitError(fmt::format("the revision '{}' names no commit in the repository; it must be "
-                               "one commit that the clone holds",
-                               shorten(revision, 100)));
+    throw MissingRevision(
+        fmt::format("the revision '{}' names no commit in the repository; it must be "
+                    "one commit that the clone holds",
+                    shorten(revision, 100)));
   return to_hex(*git_object_id(commit.get()));
 }
 
@@ -95,6 +104,35 @@ std::optional<std::string> Repository::first_parent(const std::string &sha) cons
 bool Repository::is_root(const std::string &sha) const {
   return git_commit_parentcount(lookup(handle_.get(), sha).get()) == 0;
 }
+
+std::string Repository::message(const std::string &sha) const {
+  return std::string(text_of(git_commit_message(lookup(handle_.get(), sha).get())));
+}
+
+bool Repository::has_path(const std::string &sha, const std::string &path) const {
+  return entry_at(handle_.get(), sha, path) != nullptr;
+}
+
+std::optional<std::string> Repository::file_text(const std::string &sha,
+                                                 const std::string &path) const {
+  const auto entry = entry_at(handle_.get(), sha, path);
+  return entry ? read_text(handle_.get(), *git_tree_entry_id(entry.get())) : std::nullopt;
+}
+
+std::vector<std::string> Repository::subfolders(const std::string &sha,
+                                                const std::string &path) const {
+  const auto entry = entry_at(handle_.get(), sha, path);
+  const auto tree =
+      entry ? git_get(git_tree_lookup, handle_.get(), git_tree_entry_id(entry.get())) : nullptr;
+  std::vector<std::string> folders;
+  for (size_t i = 0; tree && i < git_tree_entrycount(tree.get()); ++i)
+    if (const git_tree_entry *child = git_tree_entry_byindex(tree.get(), i);
+        git_tree_entry_type(child) == GIT_OBJECT_TREE)
+      folders.push_back(path + "/" + git_tree_entry_name(child));
+  return folders;
+}
+
+void Repository::read_file(FileChange &file) const { read_file_change(handle_.get(), file); }
 
 Changes Repository::changed_files(const std::string &sha) const {
   const GitPtr<git_commit> commit = lookup(handle_.get(), sha);

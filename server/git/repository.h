@@ -19,6 +19,11 @@ struct GitError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The clone holds no commit by that name.
+struct MissingRevision : GitError {
+  using GitError::GitError;
+};
+
 class Repository {
 public:
   /// `path` is a bare repository or the top of a checkout.
@@ -28,6 +33,7 @@ public:
   std::string branch() const;
   /// Empty while the branch has no commit.
   std::string tip() const;
+  bool is_shallow() const;
   /// The hash of the commit that a name such as "HEAD~2" means.
   std::string resolve(const std::string &revision) const;
 
@@ -37,8 +43,19 @@ public:
   std::optional<std::string> first_parent(const std::string &sha) const;
   bool is_root(const std::string &sha) const;
 
+  /// The title and the body.
+  std::string message(const std::string &sha) const;
+  /// Whether the commit has a file or folder at `path`.
+  bool has_path(const std::string &sha, const std::string &path) const;
+  /// Nothing unless the commit has a text file at `path`, and the clone holds it.
+  std::optional<std::string> file_text(const std::string &sha, const std::string &path) const;
+  /// The paths of the folders in the folder at `path`.
+  std::vector<std::string> subfolders(const std::string &sha, const std::string &path) const;
+
   /// The files that the commit changed, unread.
   Changes changed_files(const std::string &sha) const;
+  /// Reads the file's changed lines, unless a version of it is binary, huge or absent.
+  void read_file(FileChange &file) const;
   /// Reads the lines of the files that `wanted` picks and that are still unread. Returns how many
   /// lines that was.
   size_t read_files(Changes &changes, const std::function<bool(const std::string &)> &wanted) const;

@@ -107,6 +107,11 @@ Changes diff_trees(git_repository *repository, const git_oid *old_tree, const gi
   return walk(repository, old_tree, new_tree, "", changes.files) ? changes : Changes();
 }
 
+std::optional<std::string> read_text(git_repository *repository, const git_oid &blob) {
+  const auto loaded = load_blob(repository, to_hex(blob));
+  return loaded ? std::optional<std::string>(text_of(*loaded)) : std::nullopt;
+}
+
 void read_file_change(git_repository *repository, FileChange &file) {
   file.read = true;
   const auto old_blob = load_blob(repository, file.old_blob);

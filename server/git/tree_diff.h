@@ -12,6 +12,9 @@ namespace culprit {
 /// A null id stands for the empty tree. Renames appear as a deletion and an addition.
 Changes diff_trees(git_repository *repository, const git_oid *old_tree, const git_oid *new_tree);
 
+/// Nothing if the blob is binary, huge or absent.
+std::optional<std::string> read_text(git_repository *repository, const git_oid &blob);
+
 /// Reads the file's changed lines and analyses them, unless a blob is binary, huge or absent.
 void read_file_change(git_repository *repository, FileChange &file);
 

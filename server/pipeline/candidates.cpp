@@ -1,9 +1,37 @@
 #include "server/pipeline/candidates.h"
 
+#include "server/pipeline/test_text.h"
 #include "server/triage/areas.h"
+#include "server/triage/index.h"
+#include "server/triage/log_words.h"
 #include "server/triage/reach.h"
 
 namespace culprit {
+namespace {
+
+/// Empty in the monorepo, and in a repository of no known project.
+std::string sole_project(const Repository &repository, const std::string &sha,
+                         const Layout &layout) {
+  for (const Project &project : layout.projects)
+    if (!project.marker.empty() && repository.has_path(sha, project.marker))
+      return project.name;
+  return "";
+}
+
+/// Reads the unread files that `wanted` picks, and returns how many lines that was.
+template <class Wanted>
+size_t read_lines(const Repository &repository, Changes &changes, Wanted wanted) {
+  size_t lines = 0;
+  for (FileChange &file : changes.files)
+    if (!file.read && wanted(file)) {
+      repository.read_file(file);
+      index_lines(file);
+      lines += file.lines.size();
+    }
+  return lines;
+}
+
+} // namespace
 
 Candidates::Entry &Candidates::entry(const Repository &repository, const std::string &sha) {
   Entry &entry = cache_[sha];
@@ -11,8 +39,12 @@ Candidates::Entry &Candidates::entry(const Repository &repository, const std::st
     return entry;
   entry.changes = std::make_shared<Changes>(repository.changed_files(sha));
   size_ += 1 + entry.changes->files.size();
-  size_ += repository.read_files(*entry.changes, [&](const std::string &path) {
-    return areas_need_functions(layout_.areas, path);
+  const std::string project = sole_project(repository, sha, layout_);
+  for (FileChange &file : entry.changes->files)
+    file.sole_project = project;
+  index_commit(*entry.changes, repository.message(sha));
+  size_ += read_lines(repository, *entry.changes, [&](const FileChange &file) {
+    return areas_need_functions(layout_.areas, file.path);
   });
   entry.touches = find_touches(layout_.areas, *entry.changes);
   return entry;
@@ -29,9 +61,17 @@ std::vector<Candidate> Candidates::load(const Repository &repository,
   loaded.reserve(commits.size());
   for (const Commit &commit : commits) {
     const Entry &found = entry(repository, commit.sha);
-    size_ += repository.read_files(
-        *found.changes, [&](const std::string &path) { return needs_lines(path, clues, layout_); });
+    size_ += read_lines(repository, *found.changes,
+                        [&](const FileChange &file) { return needs_lines(file, clues, layout_); });
     loaded.push_back({commit, found.changes, found.touches});
+  }
+  // What one test of a crowd exercises says little about them all, and thousands take long to read.
+  constexpr int largest_crowd = 50;
+  if (!loaded.empty() && clues.crowd <= largest_crowd) {
+    const std::string &sha = commits.back().sha;
+    const std::string text =
+        read_test_text(repository, sha, sole_project(repository, sha, layout_), clues, layout_);
+    loaded.back().test_words = std::make_shared<std::vector<WordClue>>(words_of_test(text, clues));
   }
   return loaded;
 }

@@ -7,42 +7,8 @@
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 
-#include <fmt/core.h>
-
 namespace culprit {
 namespace {
-
-struct Range {
-  std::string good;
-  std::vector<Commit> commits; ///< Oldest first.
-};
-
-Range load_range(const Repository &repository, const RangeRequest &request, Position longest) {
-  const std::string bad = repository.resolve(request.bad);
-  if (!request.good)
-    return {repository.first_parent(bad).value_or(""), {repository.commit(bad)}};
-  Range range{repository.resolve(*request.good)};
-  if (range.good == bad)
-    throw GitError("the good and the bad revision are the same commit, so the range is empty");
-  for (std::string sha = bad; sha != range.good;) {
-    range.commits.push_back(repository.commit(sha));
-    const std::optional<std::string> parent = repository.first_parent(sha);
-    if (!parent && !repository.is_root(sha))
-      throw GitError(fmt::format("the clone's history ends at {}, before it reaches '{}'; deepen "
-                                 "it with 'git fetch --unshallow'",
-                                 short_sha(sha), *request.good));
-    if (!parent || std::ssize(range.commits) > longest)
-      throw GitError(fmt::format("'{}' is not among the {}first-parent ancestors of '{}'; the good "
-                                 "revision must be the older one, on the same branch",
-                                 *request.good, parent ? fmt::format("nearest {} ", longest) : "",
-                                 request.bad));
-    sha = *parent;
-  }
-  std::ranges::reverse(range.commits);
-  for (Position position = 0; Commit &commit : range.commits)
-    commit.position = position++;
-  return range;
-}
 
 /// `bad` and the commits that landed lately before it, newest first.
 std::vector<Commit> load_recent(const Repository &repository, const Commit &bad) {
@@ -70,7 +36,7 @@ std::vector<AreaCommit> find_area_commits(const Repository &repository, Candidat
 void link_reported_pr(Triage &triage, const Repository &repository, const Range &range,
                       const Layout &layout) {
   const std::optional<Report> &report = triage.log.report;
-  if (!report || !report->pr)
+  if (!report || !report->pr || range.commits.empty())
     return;
   const std::vector<AreaTouch> mentions = find_mentions(layout.areas, report->title);
   if (mentions.empty())
@@ -86,48 +52,97 @@ void link_reported_pr(Triage &triage, const Repository &repository, const Range 
   add_links(triage.overall.links, {.title = report->title, .pr = report->pr}, mentions, relation);
 }
 
+/// True of text in which no failure was recognised, unless it is a mail about something else.
+bool may_hide_a_failure(const ParsedLog &log) {
+  return !log.remainder.empty() && (!log.report || !log.report->builder.empty());
+}
+
+/// Keeps the ranking, but makes no claim.
+void withhold(Verdict &verdict, std::string why) {
+  verdict.cause = Cause::Unknown;
+  verdict.confidence = verdict.suspects.empty() ? 0 : verdict.suspects.front().probability;
+  verdict.reason = std::move(why);
+  verdict.advice.clear();
+  verdict.remedy = {};
+  verdict.conflict.reset();
+  verdict.exposed = false;
+}
+
+/// One verdict per item of `all`.
+std::vector<Verdict> judge_each(const std::vector<Clues> &all, const Repository &repository,
+                                const Range &range, const Layout &layout) {
+  std::vector<Verdict> verdicts;
+  if (range.commits.empty()) {
+    for (const Clues &clues : all)
+      verdicts.push_back(judge_without_history(clues.failure, range.doubt));
+    return verdicts;
+  }
+  Candidates candidates(layout);
+  Case facts;
+  facts.good = range.good;
+  facts.open_range = range.doubt;
+  facts.last_fail = range.commits.back().position;
+  std::ranges::copy_if(range.commits, std::back_inserter(facts.undoings),
+                       [](const Commit &commit) { return commit.undo.has_value(); });
+  if (std::ranges::any_of(all, [&](const Clues &clues) {
+        return !areas_of_failure(layout.areas, clues.failure).empty();
+      }))
+    facts.recent =
+        find_area_commits(repository, candidates, load_recent(repository, range.commits.back()));
+  const auto judge_failure = [&](const Clues &clues) {
+    facts.clues = clues;
+    facts.range = candidates.load(repository, range.commits, clues);
+    return judge(facts, layout);
+  };
+
+  std::vector<Companion> companions;
+  for (const Clues &clues : all) {
+    Judgement judgement = judge_failure(clues);
+    if (judgement.strong)
+      add_once(companions, companion_of(judgement.verdict.suspects.front().commit, clues.failure));
+    verdicts.push_back(std::move(judgement.verdict));
+  }
+  facts.companions = std::move(companions);
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (verdicts[i].cause == Cause::Unknown && !facts.companions.empty())
+      verdicts[i] = judge_failure(all[i]).verdict;
+    if (!range.doubt.empty() && verdicts[i].cause != Cause::Unknown &&
+        verdicts[i].cause != Cause::Infra)
+      withhold(verdicts[i], range.doubt);
+  }
+  return verdicts;
+}
+
 } // namespace
+
+std::vector<Clues> clues_of(const ParsedLog &log, const Layout &layout) {
+  const std::string context = log.report ? log.report->builder + " " + log.report->step : "";
+  if (log.failures.empty())
+    return {find_clues({.excerpt = log.remainder}, context, layout)};
+  std::map<std::string, int> crowds;
+  for (const Failure &failure : log.failures)
+    ++crowds[symptom_of(failure)];
+  std::vector<Clues> all;
+  for (const Failure &failure : log.failures) {
+    all.push_back(find_clues(failure, context, layout));
+    all.back().crowd = crowds[symptom_of(failure)];
+  }
+  return all;
+}
 
 Triage triage_log(ParsedLog log, const Repository &repository, const RangeRequest &request,
                   const Layout &layout, Position longest) {
   const Range range = load_range(repository, request, longest);
   Triage triage{std::move(log)};
-  const std::vector<Failure> &failures = triage.log.failures;
-  const std::optional<Report> &report = triage.log.report;
-  const std::string context = report ? report->builder + " " + report->step : "";
-
-  Candidates candidates(layout);
-  Case facts{.good = range.good, .last_fail = range.commits.back().position};
-  std::ranges::copy_if(range.commits, std::back_inserter(facts.undoings),
-                       [](const Commit &commit) { return commit.undo.has_value(); });
-  if (std::ranges::any_of(failures, [&](const Failure &failure) {
-        return !areas_of_failure(layout.areas, failure).empty();
-      }))
-    facts.recent =
-        find_area_commits(repository, candidates, load_recent(repository, range.commits.back()));
-  std::map<std::string, int> crowds;
-  for (const Failure &failure : failures)
-    ++crowds[symptom_of(failure)];
-  const auto judge_failure = [&](const Failure &failure) {
-    facts.clues = find_clues(failure, context, layout);
-    facts.clues.crowd = crowds[symptom_of(failure)];
-    facts.range = candidates.load(repository, range.commits, facts.clues);
-    return judge(facts, layout);
-  };
-
-  std::vector<Companion> companions;
-  for (const Failure &failure : failures) {
-    Judgement judgement = judge_failure(failure);
-    if (judgement.strong)
-      add_once(companions, companion_of(judgement.verdict.suspects.front().commit, failure));
-    triage.verdicts.push_back(std::move(judgement.verdict));
-  }
-  facts.companions = std::move(companions);
-  for (size_t i = 0; i < failures.size() && !facts.companions.empty(); ++i)
-    if (triage.verdicts[i].cause == Cause::Unknown)
-      triage.verdicts[i] = judge_failure(failures[i]).verdict;
-
+  if (!triage.log.failures.empty())
+    triage.verdicts = judge_each(clues_of(triage.log, layout), repository, range, layout);
   triage.overall = overall_verdict(triage.verdicts);
+  if (may_hide_a_failure(triage.log)) {
+    const std::string why = triage.overall.reason + " The commits are ranked by its last text.";
+    triage.overall = judge_each(clues_of(triage.log, layout), repository, range, layout).front();
+    triage.overall.links.clear();
+    withhold(triage.overall, range.doubt.empty() ? why : why + " " + range.doubt);
+  }
   link_reported_pr(triage, repository, range, layout);
   return triage;
 }

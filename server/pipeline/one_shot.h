@@ -1,17 +1,12 @@
 // one_shot.h - Triage of one log against one range, with no database and no other build.
 #pragma once
-#include "server/git/repository.h"
-#include "server/triage/layout.h"
+#include "server/pipeline/range.h"
+#include "server/triage/clues.h"
 #include "storage/records/incident.h"
 
 #include <nlohmann/json_fwd.hpp>
 
 namespace culprit {
-
-struct RangeRequest {
-  std::optional<std::string> good; ///< Nothing asks about `bad` alone.
-  std::string bad;
-};
 
 struct Triage {
   ParsedLog log;
@@ -19,8 +14,10 @@ struct Triage {
   Verdict overall;
 };
 
-/// Reads nothing after `bad`. Throws GitError if the revisions give no range of at most `longest`
-/// commits along first parents.
+/// One per failure. A log that shows none gets one that stands for its text.
+std::vector<Clues> clues_of(const ParsedLog &log, const Layout &layout);
+
+/// Reads nothing after `bad`. Throws as load_range() does.
 Triage triage_log(ParsedLog log, const Repository &repository, const RangeRequest &request,
                   const Layout &layout, Position longest);
 

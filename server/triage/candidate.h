@@ -1,5 +1,6 @@
 // candidate.h - A commit, with what is known of it for weighing.
 #pragma once
+#include "server/triage/words.h"
 #include "storage/records/changes.h"
 #include "storage/records/commit.h"
 
@@ -11,6 +12,15 @@ struct Candidate {
   Commit commit;
   std::shared_ptr<const Changes> changes;
   std::vector<AreaTouch> touches;
+  /// The words of the failing test, as of this commit. Only the last commit of a range has them.
+  std::shared_ptr<const std::vector<WordClue>> test_words;
+};
+
+/// A commit, and those of its files that can affect one failure.
+struct Reachable {
+  const Candidate *candidate = nullptr;
+  std::vector<const FileChange *> files;
+  const Changes &changes() const { return *candidate->changes; }
 };
 
 } // namespace culprit

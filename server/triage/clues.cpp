@@ -1,5 +1,7 @@
 #include "server/triage/clues.h"
 
+#include "parsers/text/mask.h"
+#include "server/triage/log_words.h"
 #include "server/triage/paths.h"
 #include "storage/records/text.h"
 
@@ -91,6 +93,16 @@ void add_diagnostic(Clues &clues) {
     add_names(clues, line, Mention::Nearby);
 }
 
+void add_output(Clues &clues) {
+  for (const std::string_view line : output_lines(clues.failure)) {
+    clues.output.append(parsing::squeeze(line)).append(" ");
+    if (clues.failure.checks.empty())
+      add_names(clues, without_folders(line), Mention::Nearby);
+  }
+  clues.files = files_in_output(clues.failure);
+  clues.words = words_of_failure(clues);
+}
+
 bool names_folder(std::string_view text, const std::string &folder) {
   for (size_t at = text.find(folder); at != std::string_view::npos;
        at = text.find(folder, at + 1)) {
@@ -112,7 +124,13 @@ std::vector<std::string> find_projects(const Clues &clues, const Layout &layout)
     if (names_folder(clues.text, project.name))
       named.push_back(project.name);
   }
-  return named;
+  // Any project may use a header, or call the code that crashed.
+  const Failure &failure = clues.failure;
+  const bool tells_user =
+      !failure.test.empty() || !failure.target.empty() ||
+      (is_build_error(failure) &&
+       (!is_header(clues.file) || std::ranges::any_of(clues.files, is_translation_unit)));
+  return tells_user ? named : std::vector<std::string>();
 }
 
 std::vector<std::string> with_dependencies(std::vector<std::string> names, const Layout &layout) {
@@ -161,14 +179,27 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
                           has(test_suite(failure), "Unit")};
   add_checks(clues);
   add_diagnostic(clues);
+  add_output(clues);
 
   clues.needs = clues.projects = find_projects(clues, layout);
-  if (uses_fresh_toolchain(clues, context))
+  clues.fresh_toolchain = uses_fresh_toolchain(clues, context);
+  for (const std::string &backend : layout.backends)
+    if (mentions(clues, backend) || names_folder(clues.text, backend))
+      clues.named_backends.push_back(backend);
+  // A pasted error with no builder and no command may come from any stage.
+  if (clues.fresh_toolchain || (is_build_error(failure) && context.empty() &&
+                                failure.command.empty() && failure.target.empty()))
     clues.needs.insert(clues.needs.end(), layout.toolchain.begin(), layout.toolchain.end());
   else
     clues.backends = find_backends(clues, layout);
   clues.needs = with_dependencies(std::move(clues.needs), layout);
   return clues;
+}
+
+bool is_build_error(const Failure &failure) {
+  return failure.test.empty() &&
+         (failure.kind == FailureKind::Compile || failure.kind == FailureKind::Link ||
+          failure.kind == FailureKind::TableGen || failure.kind == FailureKind::Configure);
 }
 
 std::string test_path(const Failure &failure) {

@@ -4,6 +4,7 @@
 #pragma once
 #include "parsers/failure.h"
 #include "server/triage/layout.h"
+#include "server/triage/words.h"
 
 namespace culprit {
 
@@ -24,11 +25,14 @@ struct NameClue {
 struct Clues {
   Failure failure;
   std::vector<NameClue> names;
+  std::vector<WordClue> words;      ///< Sorted by `word`.
+  std::vector<std::string> files;   ///< The files that the output names, normalized.
   std::vector<std::string> phrases; ///< Intruding lines and assertion messages, whole.
-  std::string file;                 ///< Normalized.
-  std::string test;                 ///< The test's path within its suite.
-  std::string text;                 ///< The command, the target, the file and the excerpt.
-  bool compiled = false;            ///< Unit tests' sources are part of what failed.
+  std::string output;    ///< Its lines as one, with single spaces, since pastes are wrapped.
+  std::string file;      ///< Normalized.
+  std::string test;      ///< The test's path within its suite.
+  std::string text;      ///< The command, the target, the file and the excerpt.
+  bool compiled = false; ///< Unit tests' sources are part of what failed.
 
   /// How many tests began to fail with this symptom in the same build, this one included. The
   /// caller sets it, since one failure does not tell.
@@ -38,10 +42,15 @@ struct Clues {
   std::vector<std::string> needs;    ///< What those depend on, however indirectly.
   /// The backends whose code can be running. Nothing when any can.
   std::optional<std::vector<std::string>> backends;
+  std::vector<std::string> named_backends; ///< Those that the failure mentions in any way.
+  bool fresh_toolchain = false;            ///< What failed was compiled by a just-built compiler.
 };
 
 /// `context` is the names of the builders and steps that showed the failure.
 Clues find_clues(const Failure &failure, std::string_view context, const Layout &layout);
+
+/// The build failed, as opposed to a program that it made.
+bool is_build_error(const Failure &failure);
 
 /// "LLVM :: CodeGen/a.ll" is the test "CodeGen/a.ll" of the suite "LLVM".
 std::string test_path(const Failure &failure);

@@ -2,6 +2,7 @@
 #pragma once
 #include "server/triage/candidate.h"
 #include "server/triage/clues.h"
+#include "server/triage/signals.h"
 #include "storage/records/changes.h"
 #include "storage/records/verdict.h"
 
@@ -18,15 +19,12 @@ struct Evidence {
   bool only_tests = false;            ///< It changes tests, and no code.
   std::vector<std::string> sentences; ///< One per point, each of which a person can check.
   std::optional<Exhibit> exhibit;
+  std::vector<std::pair<const Signal *, double>> amounts; ///< What `weight` is the product of.
 };
 
-/// `changes` has the lines of the files that needs_lines() picks. Touching the test is no evidence
-/// if `test_was_red`: people edit a failing test to mend it.
-Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout,
-               bool test_was_red = false);
-
-/// One result per commit of `range`, which is oldest first. The failing test was already red in the
-/// commits after `test_red_since`.
+/// One result per commit of `range`, which is oldest first. The changes have the lines of the files
+/// that needs_lines() picks. The failing test was already red in the commits after
+/// `test_red_since`, so their touching it is no evidence: people edit a failing test to mend it.
 std::vector<Evidence> weigh_commits(const std::vector<Candidate> &range, const Clues &clues,
                                     const Layout &layout, Position test_red_since);
 

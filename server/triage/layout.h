@@ -2,6 +2,8 @@
 #pragma once
 #include "storage/records/basics.h"
 
+#include <map>
+
 namespace culprit {
 
 /// Files, or some of the functions in them. Both lists hold globs, in which `*` also matches `/`.
@@ -21,6 +23,8 @@ struct Project {
   std::vector<std::string> needs;  ///< Projects that its tests can be broken by, directly.
   std::vector<std::string> suites; ///< Its lit suites; globs.
   bool generates_code = true;      ///< False if its tests never run a target's backend.
+  /// A path that tells a repository of this project alone, where its folder is the top.
+  std::string marker;
 };
 
 struct Layout {
@@ -30,6 +34,12 @@ struct Layout {
   std::string backend_folder;         ///< Holds one folder per backend.
   std::vector<std::string> backends;
   std::vector<std::string> ignored_paths; ///< Globs of files that no builder uses.
+  /// Folders that little outside them depends on. One that ends in "/*" stands for its subfolders.
+  std::vector<std::string> components;
+  /// Where a project keeps the tests that its suites name, in the same form.
+  std::vector<std::string> test_folders;
+  /// By signal, factors that replace the fitted ones. Only cross-validation sets any.
+  std::map<std::string, double, std::less<>> trial_factors;
 };
 
 } // namespace culprit

@@ -28,6 +28,15 @@ bool matches_any(const std::vector<std::string> &globs, const std::string &text)
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+std::string_view without_extension(std::string_view path) {
+  return path.substr(0, path.find('.', path.rfind('/') + 2));
+}
+
 std::string normalize_path(std::string_view path) {
   return fmt::to_string(fmt::join(parsing::path_parts(path), "/"));
 }
@@ -43,7 +52,9 @@ bool same_file(std::string_view log_path, std::string_view repository_path) {
   return ends_with_path(log_path, repository_path) || ends_with_path(repository_path, log_path);
 }
 
-bool is_test_data(std::string_view path) { return is_under(path, {"test", "tests"}); }
+bool is_test_data(std::string_view path) {
+  return is_under(path, {"test", "tests", "lit_tests"}) || path.starts_with("lit/");
+}
 
 bool is_unit_test(std::string_view path) { return is_under(path, {"unittests"}); }
 
@@ -57,6 +68,19 @@ bool is_documentation(std::string_view path) {
   return (is_under(path, {"docs", "doc", "www"}) && !is_under(path, {"src", "lib"})) ||
          ends_with_any(name, {".md", ".rst"}) ||
          parsing::starts_with_any(name, {"README", "LICENSE", "CREDITS"});
+}
+
+bool is_build_file(std::string_view path) {
+  return ends_with_any(path, {"CMakeLists.txt", ".cmake", ".cmake.in", "LLVMBuild.txt", ".mk"}) ||
+         base_name(path).starts_with("Makefile");
+}
+
+bool is_header(std::string_view path) {
+  return ends_with_any(path, {".h", ".hpp", ".inc", ".def"}) || is_under(path, {"include"});
+}
+
+bool is_translation_unit(std::string_view path) {
+  return ends_with_any(path, {".cpp", ".cc", ".c", ".cxx", ".m", ".mm"});
 }
 
 } // namespace culprit

@@ -7,6 +7,9 @@ namespace culprit {
 bool matches_any(const std::vector<std::string> &globs, const std::string &text);
 
 std::string_view base_name(std::string_view path);
+/// Empty for a path with no folder.
+std::string_view folder_of(std::string_view path);
+std::string_view without_extension(std::string_view path);
 /// A path from a log, with forward slashes and without "." and "..".
 std::string normalize_path(std::string_view path);
 /// Whether `end` is `path` or its last components.
@@ -20,5 +23,9 @@ bool is_unit_test(std::string_view path);
 /// A file in a test folder that other tests depend on: lit's config, a header, a script, an input.
 bool is_test_support(std::string_view path);
 bool is_documentation(std::string_view path);
+bool is_build_file(std::string_view path);
+bool is_header(std::string_view path);
+/// A source file that is compiled by itself, and that no other includes.
+bool is_translation_unit(std::string_view path);
 
 } // namespace culprit

@@ -1,7 +1,7 @@
 #include "server/triage/reach.h"
 
+#include "server/triage/log_words.h"
 #include "server/triage/paths.h"
-#include "server/triage/signals.h"
 #include "storage/records/text.h"
 
 #include <fmt/core.h>
@@ -10,19 +10,39 @@ namespace culprit {
 namespace {
 
 /// Empty for a file outside the known projects.
-std::string_view project_of(std::string_view path, const Layout &layout) {
-  const std::string_view folder = path.substr(0, path.find('/'));
-  const bool known =
-      std::ranges::find(layout.projects, folder, &Project::name) != layout.projects.end();
-  return known ? folder : "";
+std::string_view project_of(const FileChange &file, const Layout &layout) {
+  const std::string_view path = file.sole_project.empty() ? file.path : file.sole_project;
+  const auto found =
+      std::ranges::find(layout.projects, path.substr(0, path.find('/')), &Project::name);
+  return found == layout.projects.end() ? std::string_view() : found->name;
 }
 
-std::string_view backend_of(std::string_view path, const Layout &layout) {
-  if (layout.backend_folder.empty() || !path.starts_with(layout.backend_folder + "/"))
-    return "";
-  path.remove_prefix(layout.backend_folder.size() + 1);
-  const std::string_view folder = path.substr(0, path.find('/'));
+/// The rest of the file's path, if it lies in `folder`, which is spelled as in the monorepo.
+std::optional<std::string_view> path_within(const FileChange &file, std::string_view folder) {
+  using parsing::consume;
+  std::string_view path = file.path;
+  if (!file.sole_project.empty() && !(consume(folder, file.sole_project) && consume(folder, "/")))
+    return std::nullopt;
+  return consume(path, folder) && consume(path, "/") ? std::optional(path) : std::nullopt;
+}
+
+std::string_view first_folder(std::string_view path) {
+  return has(path, "/") ? parsing::before(path, "/") : "";
+}
+
+std::string_view backend_of(const FileChange &file, const Layout &layout) {
+  const std::string_view folder =
+      first_folder(path_within(file, layout.backend_folder).value_or(""));
   return contains(layout.backends, folder) ? folder : "";
+}
+
+std::string_view component_of(const FileChange &file, const Layout &layout) {
+  for (std::string_view folder : layout.components) {
+    const bool each = parsing::consume_suffix(folder, "/*");
+    if (const std::optional<std::string_view> rest = path_within(file, folder))
+      return each ? first_folder(*rest) : base_name(folder);
+  }
+  return "";
 }
 
 /// Whether a file in a test folder lies beside the failing test, or in a folder around it.
@@ -42,45 +62,84 @@ bool is_inert(const FileChange &file, const Clues &clues, const Layout &layout) 
   if (is_unit_test(file.path))
     return !clues.compiled;
   return file.cosmetic || is_documentation(file.path) ||
-         matches_any(layout.ignored_paths, file.path);
+         matches_any(layout.ignored_paths,
+                     file.sole_project.empty() ? file.path : file.sole_project + "/" + file.path);
+}
+
+/// A compiler's error in one source file cannot come from another, unless that went into the
+/// compiler or into a generator.
+bool is_compiled_apart(const FileChange &file, const Clues &clues, std::string_view project) {
+  const Failure &failure = clues.failure;
+  return failure.kind == FailureKind::Compile && failure.test.empty() && !clues.fresh_toolchain &&
+         !clues.file.empty() && !clues.file.ends_with(".inc") && is_translation_unit(file.path) &&
+         (project.empty() || contains(clues.projects, project));
+}
+
+Reach reach(const Signal &signal, std::string_view subject = "") {
+  return {&signal, signal.strength == Strength::Against, subject};
 }
 
 } // namespace
 
 Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout) {
-  if (is_failing_test(file.path, clues, layout) || is_test_input(file.path, clues))
-    return {signals::own_project};
-  if (is_inert(file, clues, layout) && (file.cosmetic || !same_file(clues.file, file.path)))
-    return {signals::inert, true,
-            "It changes only documentation, comments, other tests or files that no build uses."};
+  if (is_failing_test(file, clues, layout) || is_test_input(file.path, clues))
+    return reach(signals::own_project);
+  const bool failing = same_file(clues.file, file.path);
+  if (is_inert(file, clues, layout) && (file.cosmetic || !failing))
+    return reach(signals::inert);
 
-  const std::string_view project = project_of(file.path, layout);
+  const std::string_view project = project_of(file, layout);
   const bool placed = !project.empty() && !clues.projects.empty();
   if (placed && !contains(clues.needs, project))
-    return {signals::other_project, true,
-            fmt::format("It changes {}, which {} does not depend on.", code_span(project),
-                        code_span(clues.projects.front()))};
-  if (const std::string_view backend = backend_of(file.path, layout);
-      !backend.empty() && clues.backends && !contains(*clues.backends, backend))
-    return {signals::other_backend, true,
-            fmt::format("It changes the {} backend, which this test does not run.",
-                        code_span(backend))};
+    return reach(signals::other_project, project);
+  const std::string_view backend = backend_of(file, layout);
+  if (!backend.empty() && clues.backends && !contains(*clues.backends, backend))
+    return reach(signals::other_backend, backend);
   if (is_test_data(file.path))
-    return {is_above_test(file.path, clues) ? signals::own_project : signals::test_support, false,
-            "It changes files that tests may share."};
+    return reach(failing || is_above_test(file.path, clues) ? signals::own_project
+                                                            : signals::test_support);
+  if (failing || is_named(file.path, clues))
+    return reach(signals::own_project);
+  if (is_compiled_apart(file, clues, project))
+    return reach(signals::not_included);
   if (placed && !contains(clues.projects, project))
-    return {signals::dependency, false,
-            fmt::format("It changes {}, which the failing code depends on.", code_span(project))};
-  return {signals::own_project};
+    return reach(signals::dependency, project);
+  if (!backend.empty() && !contains(clues.named_backends, backend) && !clues.fresh_toolchain)
+    return reach(signals::unnamed_backend, backend);
+  if (const std::string_view component = component_of(file, layout);
+      !component.empty() && !mentions(clues, component) && !has(clues.text, component))
+    return reach(signals::unnamed_component, component);
+  return reach(signals::own_project);
+}
+
+Point point_of(const Reach &reach, const Clues &clues) {
+  Point point{reach.signal};
+  if (!reach.subject.empty())
+    point.details.push_back(code_span(reach.subject));
+  if (point.is(signals::other_project))
+    point.details.push_back(code_span(clues.projects.front()));
+  return point;
+}
+
+bool is_failing_test(const FileChange &file, const Clues &clues, const Layout &layout) {
+  if (!ends_with_path(file.path, clues.test))
+    return false;
+  if (ends_with_path(clues.file, clues.test)) // The log gives the whole path.
+    return same_file(clues.file, file.path);
+  const std::string_view project = project_of(file, layout);
+  return project.empty() || clues.projects.empty() || contains(clues.projects, project);
 }
 
 bool is_failing_test(std::string_view path, const Clues &clues, const Layout &layout) {
-  if (!ends_with_path(path, clues.test))
-    return false;
-  if (ends_with_path(clues.file, clues.test)) // The log gives the whole path.
-    return same_file(clues.file, path);
-  const std::string_view project = project_of(path, layout);
-  return project.empty() || clues.projects.empty() || contains(clues.projects, project);
+  return ends_with_path(path, clues.test) &&
+         is_failing_test(FileChange{.path = std::string(path)}, clues, layout);
+}
+
+bool is_named(std::string_view path, const Clues &clues) {
+  const std::string_view name = base_name(path);
+  return std::ranges::any_of(clues.files, [&](const std::string &named) {
+    return named.ends_with(name) && same_file(named, path);
+  });
 }
 
 bool is_test_input(std::string_view path, const Clues &clues) {
@@ -92,10 +151,10 @@ bool is_test_input(std::string_view path, const Clues &clues) {
          has(clues.failure.command, fmt::format("../{}", name));
 }
 
-bool needs_lines(const std::string &path, const Clues &clues, const Layout &layout) {
-  return !reach_of({.path = path}, clues, layout).against &&
-         (!is_test_data(path) || is_failing_test(path, clues, layout) ||
-          is_test_input(path, clues) || same_file(clues.file, path));
+bool needs_lines(const FileChange &file, const Clues &clues, const Layout &layout) {
+  return (!is_test_data(file.path) || is_failing_test(file, clues, layout) ||
+          is_test_input(file.path, clues) || same_file(clues.file, file.path)) &&
+         !reach_of(file, clues, layout).against;
 }
 
 } // namespace culprit

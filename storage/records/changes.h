@@ -14,6 +14,16 @@ struct NameUse {
 };
 using NameUses = std::map<std::string, NameUse, std::less<>>;
 
+/// A hash of a word's stem, and a sorted set of them. See server/triage/words.h.
+using Word = std::uint32_t;
+using Words = std::vector<Word>;
+
+/// Several words in a row of a string literal that only the added lines have.
+struct Literal {
+  size_t line = 0; ///< Index into FileChange::lines.
+  std::string text;
+};
+
 enum class FileStatus { Added, Modified, Deleted };
 constexpr std::array<std::string_view, 3> names(FileStatus /*tag*/) {
   return {"added", "modified", "deleted"};
@@ -23,6 +33,8 @@ struct FileChange {
   std::string path;
   FileStatus status = FileStatus::Modified;
   std::string old_blob, new_blob; ///< Empty on the side where the file does not exist.
+  /// The project, if the repository holds only that one, as LLVM's did before the monorepo.
+  std::string sole_project;
 
   /// The fields below have been filled. They stay empty for a file that is binary, huge or absent
   /// from the clone.
@@ -32,12 +44,17 @@ struct FileChange {
   std::vector<DiffLine> lines;
   std::vector<std::string> functions;  ///< Qualified names of what encloses the changed lines.
   NameUses added_names, removed_names; ///< Outside comments.
+  Words words;                         ///< Of `lines` and `functions`.
+  std::vector<Literal> literals;
 };
 
 /// A commit's difference from its first parent.
 struct Changes {
   bool known = false; ///< False when the clone lacks the parent or a tree.
   std::vector<FileChange> files;
+  Words message_words, path_words;
+  bool claims_no_effect = false; ///< Its message says "NFC" or the like.
+  bool enables = false; ///< Its title says that it turns something on, or changes a default.
 };
 
 } // namespace culprit

@@ -2,6 +2,8 @@
 #include "server/git/file_analysis.h"
 #include "server/triage/areas.h"
 #include "server/triage/evidence.h"
+#include "server/triage/index.h"
+#include "storage/records/incident.h"
 #include "storage/records/text.h"
 
 #include <gmock/gmock.h>
@@ -26,7 +28,12 @@ Changes edit(const std::string &path, const std::string &added, const std::strin
     for (int number = 2; const std::string_view line : split(text, "\n"))
       file.lines.push_back({number++, is_added, std::string(line)});
   analyse_file(file, kept + "\n" + removed, kept + "\n" + added);
+  index_lines(file);
   return {true, {file}};
+}
+
+Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout) {
+  return weigh_commits({{.changes = std::make_shared<Changes>(changes)}}, clues, layout, no_end)[0];
 }
 
 Failure gained(const std::string &line, const std::string &test = "LLVM :: CodeGen/X86/a.ll") {

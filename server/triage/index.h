@@ -1,0 +1,19 @@
+// index.h - The work on a commit that does not depend on the failure.
+//
+// A commit is held against every failing test of every build, so this is done once and kept with
+// its changes.
+#pragma once
+#include "storage/records/changes.h"
+#include "storage/records/commit.h"
+
+namespace culprit {
+
+/// Fills in what follows from the commit's message and its paths.
+void index_commit(Changes &changes, std::string_view message);
+/// Fills in what follows from the lines of a file that has been read.
+void index_lines(FileChange &file);
+
+/// The texts that those two take their words from, in no order.
+std::vector<std::string_view> indexed_texts(const Changes &changes, std::string_view message);
+
+} // namespace culprit

@@ -1,0 +1,139 @@
+#include "server/triage/place_points.h"
+
+#include "server/triage/paths.h"
+#include "server/triage/reach.h"
+#include "storage/records/text.h"
+
+#include <re2/re2.h>
+
+namespace culprit {
+namespace {
+
+Point about(const Signal &signal, const FileChange &file, const DiffLine *line = nullptr) {
+  return {.signal = &signal,
+          .details = {code_span(file.path)},
+          .exhibit = line ? std::optional<Exhibit>({file.path, *line}) : std::nullopt};
+}
+
+/// The added line that the failure points at. Later commits move lines, so text decides.
+const DiffLine *failing_line(const FileChange &file, const Clues &clues) {
+  constexpr size_t shortest = 12;
+  const Failure &failure = clues.failure;
+  for (const DiffLine &line : file.lines) {
+    if (!line.added)
+      continue;
+    const auto is_check = [&](const Check &check) {
+      return has(line.text, check.directive) && line.text.ends_with(check.expected) &&
+             (line.number == check.line || check.expected.size() >= shortest);
+    };
+    if (failure.checks.empty() ? line.text.size() >= shortest && has(failure.excerpt, line.text) &&
+                                     failure.line && std::abs(line.number - *failure.line) < 50
+                               : is_check(failure.checks.front()))
+      return &line;
+  }
+  return nullptr;
+}
+
+/// A test's comments hold its commands and checks. This is true of the others, and of blank lines.
+bool is_remark(const DiffLine &line) {
+  static const RE2 comment(R"(^(?:;|//|#+\s|$))", RE2::Latin1);
+  static const RE2 directive(R"(\w:|expected-)", RE2::Latin1);
+  return RE2::PartialMatch(line.text, comment) && !RE2::PartialMatch(line.text, directive);
+}
+
+bool changes_only_far_from(const FileChange &file, std::optional<int> number) {
+  constexpr int near = 30;
+  return number && *number <= file.line_count &&
+         std::ranges::none_of(file.lines, [&](const DiffLine &line) {
+           return std::abs(line.number - *number) <= near;
+         });
+}
+
+Point point_in_failing_file(const FileChange &file, const Clues &clues) {
+  const Failure &failure = clues.failure;
+  if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
+    return about(signals::crash_site_changed, file);
+  if (const DiffLine *line = failing_line(file, clues))
+    return about(signals::failing_line_written, file, line);
+  return about(changes_only_far_from(file, failure.line) ? signals::failing_file_changed_elsewhere
+                                                         : signals::failing_file_changed,
+               file);
+}
+
+/// Whether a symbol from a log is this function. Either may lack its outer namespaces.
+bool same_function(std::string_view symbol, std::string_view function) {
+  const std::vector<std::string_view> parts = split(function, "::");
+  if (last_name(symbol) != parts.back())
+    return false;
+  const bool in_class = parts.size() > 1 && std::isupper(parts[parts.size() - 2].front()) != 0;
+  return in_class ? has(symbol, parts[parts.size() - 2]) : is_compound(parts.back());
+}
+
+void find_frames(const FileChange &file, const Clues &clues, Point &best) {
+  constexpr size_t top_frames = 2;
+  const std::vector<std::string> &symbols = clues.failure.symbols;
+  for (size_t depth = 0; depth < symbols.size(); ++depth)
+    for (const std::string &function : file.functions)
+      if (same_function(symbols[depth], function))
+        best.offer(
+            {depth < top_frames ? &signals::top_frame_changed : &signals::lower_frame_changed,
+             {code_span(function),
+              clues.failure.kind == FailureKind::Link ? "the link lacks" : "is on the stack"}});
+}
+
+/// "Foo" of "Foo.h", "Foo.cpp" and "FooTest.cpp".
+std::string_view unit_of(std::string_view path) {
+  std::string_view name = without_extension(base_name(path));
+  for (const std::string_view ending : {"Tests", "Test", "_test"})
+    parsing::consume_suffix(name, ending);
+  return name;
+}
+
+} // namespace
+
+Point point_in_test(const FileChange &file, const Clues &clues) {
+  if (file.status == FileStatus::Added)
+    return about(signals::test_added, file);
+  if (const DiffLine *line = failing_line(file, clues))
+    return about(signals::failing_line_written, file, line);
+  if (file.lines.empty() || !std::ranges::all_of(file.lines, is_remark))
+    return about(signals::test_changed, file);
+  return {};
+}
+
+void find_place(const FileChange &file, const Clues &clues, Point &best) {
+  if (is_test_input(file.path, clues))
+    best.offer(about(signals::test_input_changed, file));
+  if (same_file(clues.file, file.path))
+    best.offer(point_in_failing_file(file, clues));
+  else if (is_named(file.path, clues))
+    best.offer(about(signals::named_file_changed, file));
+  else if (!is_build_file(file.path) && unit_of(file.path) == unit_of(clues.file))
+    best.offer({&signals::twin_changed, {code_span(file.path), code_span(base_name(clues.file))}});
+  find_frames(file, clues, best);
+}
+
+Point point_in_subsystem(const std::vector<const FileChange *> &code, const Clues &clues) {
+  constexpr std::array<std::string_view, 6> generic = {"",       "lib",     "src",
+                                                       "source", "include", "tools"};
+  const std::string_view folder =
+      base_name(folder_of(clues.test.empty() ? clues.file : clues.test));
+  if (contains(generic, folder))
+    return {};
+  const std::string start = "/" + std::string(folder);
+  for (const FileChange *file : code)
+    if (!is_test_data(file->path) && (has(file->path, start) || file->path.starts_with(folder)))
+      return {&signals::same_subsystem, {code_span(base_name(file->path)), code_span(folder)}};
+  return {};
+}
+
+Point point_beside_test(const Changes &changes, const Clues &clues) {
+  const std::string_view folder = folder_of(clues.test.empty() ? clues.file : clues.test);
+  for (const FileChange &file : changes.files)
+    if (is_test_data(file.path) && same_file(folder, folder_of(file.path)) &&
+        base_name(file.path) != base_name(clues.test.empty() ? clues.file : clues.test))
+      return {&signals::neighbour_test_changed, {code_span(base_name(file.path))}};
+  return {};
+}
+
+} // namespace culprit

@@ -1,0 +1,19 @@
+// place_points.h - Does the commit change the test, file or function that failed, or one near it?
+#pragma once
+#include "server/triage/clues.h"
+#include "server/triage/point.h"
+
+namespace culprit {
+
+/// `file` is the failing test. Nothing if it only got remarks.
+Point point_in_test(const FileChange &file, const Clues &clues);
+
+/// Offers `best` what ties any other file to the place of the failure.
+void find_place(const FileChange &file, const Clues &clues, Point &best);
+
+/// Tests and sources of one subsystem share a folder's name, such as "InstCombine" or "AMDGPU".
+Point point_in_subsystem(const std::vector<const FileChange *> &code, const Clues &clues);
+/// The tests that come with a change tell what it affects, even where its sources' names do not.
+Point point_beside_test(const Changes &changes, const Clues &clues);
+
+} // namespace culprit

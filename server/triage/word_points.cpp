@@ -1,0 +1,153 @@
+#include "server/triage/word_points.h"
+
+#include "server/triage/paths.h"
+#include "server/triage/words.h"
+#include "storage/records/text.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace culprit {
+namespace {
+
+using WordSets = std::vector<const Words *>;
+
+/// A part of a commit that words are looked for in.
+struct Field {
+  const Signal &signal;
+  double usual_size; ///< In words.
+  void (*collect)(const Reachable &, WordSets &);
+};
+
+void collect_message(const Reachable &commit, WordSets &sets) {
+  sets.push_back(&commit.changes().message_words);
+}
+
+/// The tests that come with a change tell what it affects, even where its sources' names do not.
+void collect_paths(const Reachable &commit, WordSets &sets) {
+  sets.push_back(&commit.changes().path_words);
+}
+
+void collect_lines(const Reachable &commit, WordSets &sets) {
+  for (const FileChange *file : commit.files)
+    if (!is_test_data(file->path))
+      sets.push_back(&file->words);
+}
+
+void collect_subject(const Reachable &commit, WordSets &sets) {
+  collect_message(commit, sets);
+  collect_paths(commit, sets);
+}
+
+struct Overlap {
+  std::vector<size_t> shared; ///< Indices into the failure's words.
+  size_t size = 0;
+};
+
+Overlap find_overlap(const WordSets &sets, const std::vector<WordClue> &wanted) {
+  Overlap overlap;
+  for (const Words *words : sets) {
+    overlap.size += words->size();
+    auto from = words->begin();
+    for (size_t i = 0; i < wanted.size() && from != words->end(); ++i) {
+      from = std::lower_bound(from, words->end(), wanted[i].word);
+      if (from != words->end() && *from == wanted[i].word)
+        overlap.shared.push_back(i);
+    }
+  }
+  std::ranges::sort(overlap.shared);
+  overlap.shared.erase(std::ranges::unique(overlap.shared).begin(), overlap.shared.end());
+  return overlap;
+}
+
+/// What each word is worth to a commit that has it.
+std::vector<double> worth_of(const std::vector<WordClue> &wanted,
+                             const std::vector<Overlap> &range) {
+  constexpr double table_commits = 10; // What the built-in table counts for beside the range.
+  constexpr double commonplace = 0.5;  // A word in this share of commits says nothing.
+  std::vector<double> holders(wanted.size());
+  for (const Overlap &overlap : range)
+    for (const size_t i : overlap.shared)
+      ++holders[i];
+  double length = 0;
+  for (const WordClue &clue : wanted)
+    length += clue.emphasis;
+  const double damping = std::pow(std::max(length, 1.0), 0.2);
+  std::vector<double> worth(wanted.size());
+  for (size_t i = 0; i < wanted.size(); ++i)
+    if (holders[i] > 0) {
+      const double share = (table_commits * wanted[i].share + holders[i] - 1) /
+                           (table_commits + static_cast<double>(range.size()) - 1);
+      const double rarity = std::max(0.0, std::log(commonplace / share));
+      worth[i] = wanted[i].emphasis * rarity * std::pow(rarity / 3, 0.25) / damping;
+    }
+  return worth;
+}
+
+/// The best few words, leaving out those that are part of another.
+std::string spell(const std::vector<size_t> &best_first, const std::vector<WordClue> &wanted) {
+  constexpr size_t most = 3;
+  std::vector<std::string> said;
+  for (const size_t i : best_first) {
+    const std::string &word = wanted[i].spelling;
+    if (std::ranges::any_of(said, [&](const std::string &other) { return has(other, word); }))
+      continue;
+    std::erase_if(said, [&](const std::string &other) { return has(word, other); });
+    said.push_back(word);
+    if (said.size() == most)
+      break;
+  }
+  std::ranges::transform(said, said.begin(), code_span);
+  return fmt::to_string(fmt::join(said, ", "));
+}
+
+Point point_of(const Field &field, Overlap &overlap, const std::vector<double> &worth,
+               const std::vector<WordClue> &wanted) {
+  constexpr double next_word = 0.8; // Words overlap, so each counts for less than the one before.
+  std::erase_if(overlap.shared, [&](size_t i) { return worth[i] == 0; });
+  if (overlap.shared.empty())
+    return {};
+  std::ranges::stable_sort(overlap.shared, std::greater(), [&](size_t i) { return worth[i]; });
+  double amount = 0;
+  for (double part = 1; const size_t i : overlap.shared) {
+    amount += part * worth[i];
+    part *= next_word;
+  }
+  const double bulk = (1 + std::sqrt(static_cast<double>(overlap.size) / field.usual_size)) / 2;
+  return {&field.signal, {spell(overlap.shared, wanted)}, amount / bulk};
+}
+
+void add_points(std::vector<std::vector<Point>> &points, const std::vector<Reachable> &range,
+                const Field &field, const std::vector<WordClue> &wanted) {
+  std::vector<Overlap> overlaps;
+  overlaps.reserve(range.size());
+  for (WordSets sets; const Reachable &commit : range) {
+    sets.clear();
+    if (!commit.files.empty())
+      field.collect(commit, sets);
+    overlaps.push_back(find_overlap(sets, wanted));
+  }
+  const std::vector<double> worth = worth_of(wanted, overlaps);
+  for (size_t i = 0; i < range.size(); ++i)
+    if (Point point = point_of(field, overlaps[i], worth, wanted))
+      points[i].push_back(std::move(point));
+}
+
+} // namespace
+
+std::vector<std::vector<Point>> word_points(const std::vector<Reachable> &range,
+                                            const Clues &clues) {
+  constexpr std::array<Field, 3> fields = {{{signals::words_in_message, 50, collect_message},
+                                            {signals::words_in_paths, 20, collect_paths},
+                                            {signals::words_in_lines, 250, collect_lines}}};
+  constexpr Field subject{signals::words_of_test, 70, collect_subject};
+  std::vector<std::vector<Point>> points(range.size());
+  for (const Field &field : fields)
+    add_points(points, range, field, clues.words);
+  if (!range.empty() && range.back().candidate->test_words)
+    add_points(points, range, subject, *range.back().candidate->test_words);
+  return points;
+}
+
+} // namespace culprit
