@@ -119,19 +119,6 @@ std::optional<std::string> Repository::file_text(const std::string &sha,
   return entry ? read_text(handle_.get(), *git_tree_entry_id(entry.get())) : std::nullopt;
 }
 
-std::vector<std::string> Repository::subfolders(const std::string &sha,
-                                                const std::string &path) const {
-  const auto entry = entry_at(handle_.get(), sha, path);
-  const auto tree =
-      entry ? git_get(git_tree_lookup, handle_.get(), git_tree_entry_id(entry.get())) : nullptr;
-  std::vector<std::string> folders;
-  for (size_t i = 0; tree && i < git_tree_entrycount(tree.get()); ++i)
-    if (const git_tree_entry *child = git_tree_entry_byindex(tree.get(), i);
-        git_tree_entry_type(child) == GIT_OBJECT_TREE)
-      folders.push_back(path + "/" + git_tree_entry_name(child));
-  return folders;
-}
-
 void Repository::read_file(FileChange &file) const { read_file_change(handle_.get(), file); }
 
 Changes Repository::changed_files(const std::string &sha) const {

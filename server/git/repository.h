@@ -49,8 +49,6 @@ public:
   bool has_path(const std::string &sha, const std::string &path) const;
   /// Nothing unless the commit has a text file at `path`, and the clone holds it.
   std::optional<std::string> file_text(const std::string &sha, const std::string &path) const;
-  /// The paths of the folders in the folder at `path`.
-  std::vector<std::string> subfolders(const std::string &sha, const std::string &path) const;
 
   /// The files that the commit changed, unread.
   Changes changed_files(const std::string &sha) const;

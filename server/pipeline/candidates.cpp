@@ -1,10 +1,10 @@
 #include "server/pipeline/candidates.h"
 
-#include "server/pipeline/test_text.h"
 #include "server/triage/areas.h"
 #include "server/triage/index.h"
 #include "server/triage/log_words.h"
 #include "server/triage/reach.h"
+#include "server/triage/test_location.h"
 
 namespace culprit {
 namespace {
@@ -69,8 +69,9 @@ std::vector<Candidate> Candidates::load(const Repository &repository,
   constexpr int largest_crowd = 50;
   if (!loaded.empty() && clues.crowd <= largest_crowd) {
     const std::string &sha = commits.back().sha;
-    const std::string text =
-        read_test_text(repository, sha, sole_project(repository, sha, layout_), clues, layout_);
+    const std::string path = locate_test(
+        clues.failure, [&](const std::string &other) { return repository.has_path(sha, other); });
+    const std::string text = path.empty() ? "" : repository.file_text(sha, path).value_or("");
     loaded.back().test_words = std::make_shared<std::vector<WordClue>>(words_of_test(text, clues));
   }
   return loaded;

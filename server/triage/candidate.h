@@ -20,6 +20,8 @@ struct Candidate {
 struct Reachable {
   const Candidate *candidate = nullptr;
   std::vector<const FileChange *> files;
+  /// It touches the failing test in a way that is no evidence, so the test's path is none either.
+  bool excused = false;
   const Changes &changes() const { return *candidate->changes; }
 };
 

@@ -41,6 +41,7 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
   Findings found{.commit = {&candidate}};
   Reach reach;
   Point test;
+  bool touches_test = false;
   for (const FileChange &file : changes.files) {
     const Reach own = reach_of(file, clues, layout);
     if (own.signal->estimate >= reach.signal->estimate)
@@ -52,21 +53,26 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
       find_text(file, clues, found.text);
       find_place(file, clues, found.place);
       found.changes_site |= same_file(clues.file, file.path);
-    } else if (!test_was_red && !was_moved(file, changes)) {
-      test.offer(point_in_test(file, clues));
+      continue;
     }
+    touches_test = true;
+    if (!test_was_red && !was_moved(file, changes))
+      test.offer(point_in_test(file, clues));
   }
   found.reach = point_of(reach, clues);
   if (reach.against)
     return found;
   discount_for_crowd(test, changes, clues.crowd);
   found.changes_site |= test.strong();
+  found.commit.excused = touches_test && !test.strong();
   if (!test.diluted || !found.place)
     found.place.offer(std::move(test));
   found.others = nature_points(found.commit, clues);
   found.others.push_back(point_in_subsystem(found.commit.files, clues));
   if (!std::ranges::all_of(found.commit.files, is_test_data, &FileChange::path))
     found.others.push_back(point_beside_test(changes, clues));
+  else if (found.commit.excused) // Its message is about that test too.
+    found.commit.files.clear();
   return found;
 }
 

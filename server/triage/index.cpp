@@ -79,8 +79,10 @@ void index_commit(Changes &changes, std::string_view message) {
   settle(changes.message_words);
   for (const FileChange &file : changes.files)
     if (!is_documentation(file.path))
-      add_words(changes.path_words, without_extension(file.path));
-  settle(changes.path_words);
+      add_words(is_test_data(file.path) ? changes.test_path_words : changes.code_path_words,
+                without_extension(file.path));
+  settle(changes.code_path_words);
+  settle(changes.test_path_words);
 }
 
 void index_lines(FileChange &file) {

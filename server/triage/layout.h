@@ -36,8 +36,6 @@ struct Layout {
   std::vector<std::string> ignored_paths; ///< Globs of files that no builder uses.
   /// Folders that little outside them depends on. One that ends in "/*" stands for its subfolders.
   std::vector<std::string> components;
-  /// Where a project keeps the tests that its suites name, in the same form.
-  std::vector<std::string> test_folders;
   /// By signal, factors that replace the fitted ones. Only cross-validation sets any.
   std::map<std::string, double, std::less<>> trial_factors;
 };

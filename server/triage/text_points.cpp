@@ -1,12 +1,21 @@
 #include "server/triage/text_points.h"
 
 #include "server/triage/paths.h"
+#include "server/triage/reach.h"
 #include "storage/records/text.h"
 
 #include <fmt/core.h>
 
 namespace culprit {
 namespace {
+
+/// Any source file may begin to use a name, but only one that the failing build reads can break it.
+const Signal *signal_for_new_name(const FileChange &file, const Clues &clues) {
+  return is_build_error(clues.failure) &&
+                 (!is_translation_unit(file.path) || is_named(file.path, clues))
+             ? &signals::error_name_novel
+             : &signals::nearby_name_novel;
+}
 
 const Signal *signal_for(const NameClue &clue, Mention mention, const NameUse &use,
                          const FileChange &file, const Clues &clues) {
@@ -16,9 +25,8 @@ const Signal *signal_for(const NameClue &clue, Mention mention, const NameUse &u
   // Every name of an added or deleted file is novel, `getOperand` included.
   const bool novel = use.novel && file.status == FileStatus::Modified;
   if (mention == Mention::Nearby)
-    return !(novel && telling)             ? &signals::nearby_name_changed
-           : is_build_error(clues.failure) ? &signals::error_name_novel
-                                           : &signals::nearby_name_novel;
+    return novel && telling && is_rare(clue.name) ? signal_for_new_name(file, clues)
+                                                  : &signals::nearby_name_changed;
   if (use.novel && use.quoted && telling)
     return &signals::printed_name_novel;
   if (novel && telling)

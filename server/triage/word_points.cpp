@@ -26,7 +26,9 @@ void collect_message(const Reachable &commit, WordSets &sets) {
 
 /// The tests that come with a change tell what it affects, even where its sources' names do not.
 void collect_paths(const Reachable &commit, WordSets &sets) {
-  sets.push_back(&commit.changes().path_words);
+  sets.push_back(&commit.changes().code_path_words);
+  if (!commit.excused)
+    sets.push_back(&commit.changes().test_path_words);
 }
 
 void collect_lines(const Reachable &commit, WordSets &sets) {

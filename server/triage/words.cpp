@@ -11,6 +11,7 @@ using parsing::is_digit;
 using parsing::is_letter;
 using parsing::is_upper;
 
+constexpr double unlisted = 0.003; // The share of a word that is too rare for the table.
 constexpr size_t shortest_stem = 3;
 constexpr size_t longest_word = 24; // Longer runs of letters are hashes or mangled names.
 
@@ -133,10 +134,17 @@ void settle(Words &words) {
 }
 
 double usual_share(Word word) {
-  constexpr double unlisted = 0.003;
   static const std::unordered_map<Word, double> shares = read_common_words();
   const auto found = shares.find(word);
   return found == shares.end() ? unlisted : found->second;
+}
+
+bool is_rare(std::string_view name) {
+  bool rare = false;
+  visit_words(name, [&](std::string_view stem, std::string_view /*spelling*/) {
+    rare = rare || usual_share(word_of(stem)) == unlisted;
+  });
+  return rare;
 }
 
 } // namespace culprit

@@ -31,5 +31,7 @@ void settle(Words &words);
 
 /// The share of LLVM's commits that have the word in their message, paths or changed code.
 double usual_share(Word word);
+/// Whether some word of `name` is in few commits, unlike those of "SmallVector" or "getOperand".
+bool is_rare(std::string_view name);
 
 } // namespace culprit

@@ -52,7 +52,7 @@ struct FileChange {
 struct Changes {
   bool known = false; ///< False when the clone lacks the parent or a tree.
   std::vector<FileChange> files;
-  Words message_words, path_words;
+  Words message_words, code_path_words, test_path_words;
   bool claims_no_effect = false; ///< Its message says "NFC" or the like.
   bool enables = false; ///< Its title says that it turns something on, or changes a default.
 };
