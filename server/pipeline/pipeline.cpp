@@ -26,6 +26,7 @@ bool is_half_read(Db &db) {
 Pipeline::Pipeline(Store &store, PipelineOptions options)
     : store_(store), options_(std::move(options)), history_(store, options_.repo, options_.layout),
       bench_{options_.layout, options_.polled}, held_through_(options_.polled ? no_end : 0) {
+  bench_.remedies = Remedies(options_.repo);
   store_.write(retry_everything);
 }
 
