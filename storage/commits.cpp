@@ -18,6 +18,18 @@ Commit read_commit(Rows &row) {
   return commit;
 }
 
+std::string select_area_commits(const std::string &condition) {
+  return "SELECT position, sha, title, author, time, pr, undo, area, path, function"
+         " FROM area_touches CROSS JOIN commits USING (position) WHERE " +
+         condition + " ORDER BY area_touches.position DESC";
+}
+
+AreaCommit read_area_commit(Rows &row) {
+  AreaCommit found{read_commit(row), {}};
+  row.into(found.touch.area, found.touch.path, found.touch.function);
+  return found;
+}
+
 } // namespace
 
 void insert_commit(Db &db, const Commit &commit) {
@@ -28,6 +40,10 @@ void insert_commit(Db &db, const Commit &commit) {
 
 void delete_commits_from(Db &db, Position position) {
   db.run("DELETE FROM commits WHERE position >= ?", position);
+}
+
+void set_commit_pr(Db &db, std::string_view sha, std::optional<int> pr) {
+  db.run("UPDATE commits SET pr = ? WHERE sha = ?", pr, sha);
 }
 
 void insert_area_touch(Db &db, Position position, const AreaTouch &touch) {
@@ -75,16 +91,13 @@ std::vector<Commit> undoing_commits_after(Db &db, Position after) {
 
 std::vector<AreaCommit> area_commits_between(Db &db, Position after, Position last) {
   return db
-      .query("SELECT position, sha, title, author, time, pr, undo, area, path, function"
-             " FROM area_touches CROSS JOIN commits USING (position)"
-             " WHERE area_touches.position > ? AND area_touches.position <= ?"
-             " ORDER BY area_touches.position DESC",
-             after, last)
-      .all([](Rows &row) {
-        AreaCommit found{read_commit(row), {}};
-        row.into(found.touch.area, found.touch.path, found.touch.function);
-        return found;
-      });
+      .query(select_area_commits("area_touches.position > ? AND area_touches.position <= ?"), after,
+             last)
+      .all(read_area_commit);
+}
+
+std::vector<AreaCommit> commits_in_area(Db &db, std::string_view area) {
+  return db.query(select_area_commits("area = ?"), area).all(read_area_commit);
 }
 
 } // namespace culprit

@@ -7,6 +7,8 @@ namespace culprit {
 
 void insert_commit(Db &db, const Commit &commit);
 void delete_commits_from(Db &db, Position position);
+/// Replaces what the title claims with what GitHub knows.
+void set_commit_pr(Db &db, std::string_view sha, std::optional<int> pr);
 void insert_area_touch(Db &db, Position position, const AreaTouch &touch);
 void delete_area_touches(Db &db);
 
@@ -22,5 +24,7 @@ std::vector<Commit> undoing_commits_after(Db &db, Position after);
 
 /// What the commits after `after`, up to and including `last`, did to areas, newest first.
 std::vector<AreaCommit> area_commits_between(Db &db, Position after, Position last);
+/// All that is indexed for one area, newest first.
+std::vector<AreaCommit> commits_in_area(Db &db, std::string_view area);
 
 } // namespace culprit

@@ -1,6 +1,7 @@
 #include "server/config/config.h"
 
 #include "parsers/text/decode.h"
+#include "server/config/bot_readers.h"
 #include "server/config/layout_readers.h"
 
 #include <fmt/core.h>
@@ -68,9 +69,13 @@ void apply(Config &config, std::string_view source, const std::string &path) {
                   {"backfill_days", number(config.backfill_days, 0, 365)},
                   {"poll_seconds", number(config.poll_seconds, 0.1, 3600)},
                   {"rules", rules(config.parse.rules)},
+                  {"github", github_table(config.github, path)},
+                  {"comments", comments_table(config.comments)},
                   {"areas", named(layout.areas, area)}});
   read_table(table, readers);
   std::ranges::sort(layout.areas, {}, &Area::name);
+  if (const toml::node *comments = table.get("comments"))
+    check_comments(config, *comments);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // config.h - The settings, from the built-in defaults and a TOML file.
 #pragma once
 #include "parsers/log_parser.h"
+#include "server/config/github_config.h"
+#include "server/triage/comment_policy.h"
 #include "server/triage/layout.h"
 
 namespace culprit {
@@ -12,6 +14,8 @@ struct Config {
   double backfill_days = 0, poll_seconds = 0;
   Layout layout;
   ParseOptions parse;
+  GitHubConfig github;
+  CommentPolicy comments;
 };
 
 Config default_config();

@@ -63,6 +63,15 @@ Reader number(double &value, double least, double most) {
   };
 }
 
+Reader whole_number(std::int64_t &value, std::int64_t least, std::int64_t most) {
+  return [&value, least, most](const toml::node &node) {
+    const std::optional<std::int64_t> read = node.value_exact<std::int64_t>();
+    if (!read || *read < least || *read > most)
+      reject(node.source(), fmt::format("expected a whole number from {} to {}", least, most));
+    value = *read;
+  };
+}
+
 Reader file_path(std::string &value, const std::string &config_path) {
   return [&](const toml::node &node) {
     text(value)(node);

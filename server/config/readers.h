@@ -21,6 +21,7 @@ Reader flag(bool &value);
 Reader text(std::string &value);
 Reader texts(std::vector<std::string> &items);
 Reader number(double &value, double least, double most);
+Reader whole_number(std::int64_t &value, std::int64_t least, std::int64_t most);
 /// A relative path starts from the config's folder.
 Reader file_path(std::string &value, const std::string &config_path);
 

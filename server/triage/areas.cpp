@@ -4,6 +4,8 @@
 #include "server/triage/paths.h"
 #include "storage/records/text.h"
 
+#include <fmt/format.h>
+
 namespace culprit {
 namespace {
 
@@ -42,6 +44,15 @@ bool areas_need_functions(const std::vector<Area> &areas, const std::string &pat
   });
 }
 
+std::string rules_fingerprint(const std::vector<Area> &areas) {
+  std::string text;
+  for (const Area &area : areas)
+    for (const AreaRule &rule : area.rules)
+      text += fmt::format("{}: {}: {}\n", area.name, fmt::join(rule.paths, " "),
+                          fmt::join(rule.functions, " "));
+  return text;
+}
+
 std::vector<AreaTouch> find_touches(const std::vector<Area> &areas, const Changes &changes) {
   std::vector<AreaTouch> touches;
   for (const Area &area : areas)
@@ -58,6 +69,18 @@ std::vector<AreaTouch> find_touches(const std::vector<Area> &areas, const Change
           if (whole_file || has_function(rule, function))
             touches.push_back({area.name, file.path, function});
       }
+  return touches;
+}
+
+std::vector<AreaTouch> find_possible_touches(const std::vector<Area> &areas,
+                                             const Changes &changes) {
+  std::vector<AreaTouch> touches = find_touches(areas, changes);
+  for (const Area &area : areas)
+    for (const AreaRule &rule : area.rules)
+      for (const FileChange &file : changes.files)
+        if (!file.read && !rule.functions.empty() && !is_test_data(file.path) &&
+            matches_any(rule.paths, file.path))
+          add_once(touches, {area.name, file.path, ""});
   return touches;
 }
 

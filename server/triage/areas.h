@@ -10,7 +10,14 @@ namespace culprit {
 /// Whether some area needs the file's changed functions.
 bool areas_need_functions(const std::vector<Area> &areas, const std::string &path);
 
+/// Changes whenever the areas would match other changes.
+std::string rules_fingerprint(const std::vector<Area> &areas);
+
 std::vector<AreaTouch> find_touches(const std::vector<Area> &areas, const Changes &changes);
+/// The same for an open PR. A source file that is not `read` may have changed any function, so its
+/// path decides.
+std::vector<AreaTouch> find_possible_touches(const std::vector<Area> &areas,
+                                             const Changes &changes);
 std::vector<std::string> area_names(const std::vector<AreaTouch> &touches);
 
 /// The areas that hold the failing test or file, or a function on the stack.

@@ -29,6 +29,10 @@ std::optional<Comment> decide_comment(const CommentFacts &facts) {
   const std::optional<CommentState> state = wanted_state(facts);
   if (!state)
     return std::nullopt;
+  // A retraction is the last word until the commit is blamed again. A mute holds all else.
+  if (*state == CommentState::Retracted ? facts.existing->state == CommentState::Retracted
+                                        : facts.incident->muted_until.has_value())
+    return std::nullopt;
   Comment comment =
       facts.existing.value_or(Comment{.commit = facts.commit, .created_at = facts.now});
   if (*state != CommentState::Retracted) {

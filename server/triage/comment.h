@@ -10,6 +10,8 @@ struct CommentFacts {
   std::optional<Comment> existing;
   /// The incident that blames the commit, or else the one that has it as its likely suspect.
   std::optional<Incident> incident;
+  /// Where the failures are now that the existing comment was about.
+  std::optional<Incident> successor;
   std::vector<std::string> subjects; ///< The incident's first few failed tests or files.
   std::string dashboard_url;         ///< Empty when the dashboard has no public address.
   Time now = 0;

@@ -1,5 +1,6 @@
 // links.h - Ties a failure to the PRs that touch an area, whether or not they are to blame.
 #pragma once
+#include "storage/records/pull.h"
 #include "storage/records/verdict.h"
 
 namespace culprit {
@@ -22,5 +23,9 @@ std::vector<std::string> linked_areas(const Verdict &verdict);
 /// Adds the PRs of `history` that were merged lately, as of `time`, in one of `areas`.
 void add_recent_links(std::vector<Link> &links, const std::vector<AreaCommit> &history,
                       const std::vector<std::string> &areas, Time time);
+
+/// Adds up to 10 of one area's open PRs. `pulls` are the most recently updated first, and those
+/// that change the same function as a PR that is already linked are preferred.
+void add_open_links(std::vector<Link> &links, const std::vector<AreaPull> &pulls);
 
 } // namespace culprit

@@ -12,6 +12,8 @@ void to_json(Json &out, const Comment &comment) {
          {"body", comment.body},
          {"created_at", comment.created_at},
          {"updated_at", comment.updated_at},
+         {"delivery", to_string(comment.delivery)},
+         {"error", or_null(comment.error)},
          {"url", or_null(comment.url)}};
 }
 

@@ -1,6 +1,6 @@
 // comment.h - What a blamed commit is told.
 #pragma once
-#include "storage/records/basics.h"
+#include "storage/records/post.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -19,7 +19,11 @@ struct Comment {
   CommentState state = CommentState::Blaming;
   std::string body; ///< GitHub-flavoured Markdown.
   Time created_at = 0, updated_at = 0;
-  std::string url; ///< Empty until posted.
+
+  // From the comment's Post.
+  Delivery delivery = Delivery::Recorded;
+  std::string url;   ///< Empty until posted.
+  std::string error; ///< Why GitHub does not hold this text.
 };
 
 void to_json(nlohmann::json &out, const Comment &comment);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <ctime>
 
 namespace culprit {
 namespace {
@@ -89,6 +90,23 @@ std::string code_span(std::string_view text) {
   if (run == 0 && !line.empty())
     return "`" + line + "`";
   return fmt::format("{0} {1} {0}", std::string(run + 1, '`'), line);
+}
+
+std::string iso_time(Time time) {
+  const std::time_t seconds = std::clamp<Time>(time, 0, 253'402'300'799); // Four-digit years.
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&seconds, &parts))};
+}
+
+std::optional<Time> parse_iso_time(const std::string &text) {
+  std::tm parts{};
+  const char *end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S%z", &parts);
+  if (!end || *end != '\0')
+    return std::nullopt;
+  const Time offset = parts.tm_gmtoff;
+  return timegm(&parts) - offset;
 }
 
 std::string percent(double probability) {

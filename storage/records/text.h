@@ -49,6 +49,9 @@ std::string count_of(std::int64_t count, std::string_view noun);
 std::string code_span(std::string_view text);
 /// The longest run of backticks in `text`.
 size_t backtick_run(std::string_view text);
+/// "2024-11-07T19:02:11Z".
+std::string iso_time(Time time);
+std::optional<Time> parse_iso_time(const std::string &text);
 /// A probability for people. It is an estimate, so it never reads as 0% or 100%.
 std::string percent(double probability);
 

@@ -29,10 +29,38 @@ TEST(Config, NamesTheLineAtFault) {
       {"[[areas.a.rules]]\nfunctions = ['f']", "a.toml:1: an area's rule needs 'paths'"},
       {"\n[[rules]]\nname = 'board'\nkind = 'infra'\npattern = '('", "a.toml:2: rule 'board'"},
       {"\n\nlisten = ", "a.toml:3: "},
+      {"[github]\nrepo = 'llvm-project'", "a.toml:1: 'repo' must have the form"},
+      {"[github]\nrepo = 'a/..'", "a.toml:1: 'repo' must have the form"},
+      {"[github]\ntoken = 'x'", "a.toml:2: unknown key 'token'"},
+      {"[github]\napi_url = 'http://example.org'", "must start with https://"},
+      {"[github]\napi_url = 'https://u:p@example.org'", "must hold no user or password"},
+      {"[github]\nwrite_seconds = 0", "'write_seconds' must be at least 1"},
+      {"[github]\nprivate_key_file = 'k'", "need 'app_id'"},
+      {"[github]\napp_id = 1\ntoken_file = 't'", "either 'token_file' or 'app_id'"},
+      {"[comments]\npost = true", "a.toml:1: 'post' and 'reply_to' need 'repo'"},
+      {"[comments]\nhourly_cap = 1.5", "a.toml:2: expected a whole number from 1 to"},
+      {"[comments]\non = 'issue'", "a.toml:2: expected \"pull\" or \"commit\""},
+      {"[comments]\nareas = ['mir']", "no area has that name"},
   };
   for (const auto &row : cases)
     EXPECT_THAT([&] { parse_config(row.first, "a.toml"); },
                 ThrowsMessage<std::runtime_error>(HasSubstr(row.second)));
+}
+
+TEST(Config, NeitherContactsGitHubNorPostsUnlessTold) {
+  EXPECT_EQ(default_config().github.repo, "");
+  const Config config = parse_config("github.repo = 'o/r'\ncomments.silent_tags = []", "a.toml");
+  EXPECT_FALSE(config.comments.post);
+  EXPECT_THAT(config.comments.silent_tags, testing::ElementsAre("silent"));
+}
+
+TEST(Url, HasAnOriginOfSchemeHostAndPort) {
+  const char *base = "https://api.example.org/v3";
+  EXPECT_TRUE(is_same_origin("https://api.example.org/repositories/7?page=2", base));
+  for (const char *other :
+       {"http://api.example.org/v3", "https://api.example.org:8443/v3",
+        "https://api.example.org.example.com/", "https://api.example.org@example.com/", "/v3"})
+    EXPECT_FALSE(is_same_origin(other, base)) << other;
 }
 
 TEST(Url, IsTakenAsPeoplePasteIt) {
