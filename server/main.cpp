@@ -88,7 +88,9 @@ void add_serve(CLI::App &app, Arguments &args) {
   command.add_option("--repo", args.repo, "A clone of the repository that is built")
       ->type_name("DIR");
   command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
-  command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.");
+  command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.\n"
+                 "CULPRIT_GITHUB_TOKEN, or CULPRIT_GITHUB_APP_KEY, signs in to the GitHub that the "
+                 "config names.");
   command.callback([&] { run_serve(args.settings()); });
 }
 

@@ -47,7 +47,7 @@ Response get_build(const Call &call) {
   return call.service.store.read([&](Db &db) {
     const Build build = build_in_path(db, call);
     Json reply = build;
-    reply["failures"] = judged_failures(db, build);
+    reply["failures"] = open_links(db, call).add(judged_failures(db, build));
     return json_response(reply);
   });
 }
@@ -96,7 +96,8 @@ Response get_builder(const Call &call) {
     Json reply = builder_json(db, *builder);
     reply["health"] = load_health(db, builder->name, lab_time(db) - health_period);
     reply["builds"] = builds_json(db, newest_builds(db, builder->name, shown));
-    reply["incidents"] = list_incidents(db, {.builder = builder->name, .limit = shown});
+    reply["incidents"] =
+        open_links(db, call).add(list_incidents(db, {.builder = builder->name, .limit = shown}));
     return json_response(reply);
   });
 }

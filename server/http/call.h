@@ -7,6 +7,10 @@
 
 namespace culprit {
 
+namespace github {
+class Bot;
+}
+
 /// The running daemon, as far as the API needs it.
 struct Service {
   Store &store;
@@ -15,6 +19,7 @@ struct Service {
   std::string token; ///< Empty refuses all writes.
   std::string repo_url;
   bool sample = false;
+  github::Bot *bot = nullptr;
 };
 
 struct Call {

@@ -1,12 +1,11 @@
-// The routes that read the repository: commits, pull requests and areas.
+// The routes that read the repository: commits and pull requests.
 #include "server/http/routes.h"
+#include "server/http/views_json.h"
 #include "server/pipeline/candidates.h"
-#include "server/pipeline/views.h"
 #include "server/triage/areas.h"
 #include "server/triage/paths.h"
-#include "server/triage/reverts.h"
 #include "storage/commits.h"
-#include "storage/incidents.h"
+#include "storage/pulls.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 #include "storage/records/text.h"
@@ -14,19 +13,11 @@
 #include <fmt/core.h>
 
 namespace culprit {
-
-void to_json(Json &out, const AreaRule &rule) {
-  out = {{"paths", rule.paths}, {"functions", rule.functions}};
-}
-
-void to_json(Json &out, const Area &area) {
-  out = {{"name", area.name}, {"description", area.description}, {"rules", area.rules}};
-}
-
 namespace {
 
+constexpr std::ptrdiff_t most_files = 300;
+
 Json commit_json(Db &db, const Call &call, const Repository &repository, const Commit &commit) {
-  constexpr std::ptrdiff_t most_files = 300;
   Candidate candidate = Candidates(call.service.pipeline.options().layout).load(repository, commit);
   const std::vector<FileChange> &files = candidate.changes->files;
   Changes shown{true, {files.begin(), files.begin() + std::min(std::ssize(files), most_files)}};
@@ -39,7 +30,8 @@ Json commit_json(Db &db, const Call &call, const Repository &repository, const C
   reply["file_count"] = files.size();
   reply["files"] = shown.files;
   reply["revert"] = view.revert;
-  reply["incidents"] = view.incidents;
+  reply["state"] = view.revert ? "reverted" : "merged";
+  reply["incidents"] = open_links(db, call).add(view.incidents);
   reply["builders"] = Json::array();
   for (const BuilderStanding &entry : view.builders)
     reply["builders"].push_back({{"name", entry.builder},
@@ -48,25 +40,36 @@ Json commit_json(Db &db, const Call &call, const Repository &repository, const C
   return reply;
 }
 
-/// The newest merged PRs of an area, each with the functions and paths that put it there.
-Json area_pulls(Db &db, const std::string &area) {
-  constexpr size_t shown = 200;
-  const std::vector<AreaCommit> history = area_commits_between(db, no_start, no_end);
-  const std::vector<Commit> undoings =
-      undoing_commits_after(db, history.empty() ? no_end : history.back().commit.position);
-  Json pulls = Json::array();
-  for (const auto &[commit, touch] : history) {
-    if (touch.area != area || !commit.pr)
-      continue;
-    if (pulls.empty() || pulls.back()["commit"] != commit.sha) {
-      if (pulls.size() == shown)
-        break;
-      pulls.push_back(commit);
-      pulls.back()["state"] = find_fate(commit, undoings).revert ? "reverted" : "merged";
-    }
-    pulls.back()["touches"].push_back(touch);
-  }
-  return pulls;
+/// With the keys of a merged one. No builder has built it, and it is in no incident's range.
+Json open_pull_json(Db &db, const OpenPull &pull) {
+  const Changes changes = load_pull_files(db, pull.number);
+  const std::vector<AreaTouch> touches = load_pull_touches(db, pull.number);
+  Json reply = pull;
+  reply.update({{"areas", area_names(touches)},
+                {"area_touches", touches},
+                {"files_current", changes.known},
+                {"file_count", changes.files.size()},
+                {"files", Json::array()},
+                {"revert", nullptr},
+                {"incidents", Json::array()},
+                {"builders", Json::array()}});
+  for (const FileChange &file :
+       std::span(changes.files).first(std::min(std::ssize(changes.files), most_files)))
+    if (Json &shown = reply["files"].emplace_back(file); !file.read)
+      shown["functions"] = nullptr;
+  return reply;
+}
+
+Json pull_json(Db &db, const Call &call, int number) {
+  if (const std::optional<OpenPull> pull = find_open_pull(db, number))
+    return open_pull_json(db, *pull);
+  const Repository repository = open_repository(call, 404);
+  const std::optional<Commit> commit = find_commit_of_pr(db, number);
+  if (!commit)
+    throw HttpError(404, fmt::format("no commit of the watched branch names PR {}, and it is not "
+                                     "known to be open",
+                                     number));
+  return commit_json(db, call, repository, *commit);
 }
 
 } // namespace
@@ -82,33 +85,10 @@ Response get_commit(const Call &call) {
 }
 
 Response get_pull(const Call &call) {
-  const Repository repository = open_repository(call, 404);
   const auto number = static_cast<int>(*call.number("number", 0, std::numeric_limits<int>::max()));
-  return call.service.store.read([&](Db &db) {
-    const std::optional<Commit> commit = find_commit_of_pr(db, number);
-    if (!commit)
-      throw HttpError(404, fmt::format("no commit of the watched branch names PR {}", number));
-    Json reply = commit_json(db, call, repository, *commit);
-    reply["number"] = number;
-    return json_response(reply);
-  });
-}
-
-Response list_areas(const Call &call) {
-  const std::vector<Area> &areas = call.service.pipeline.options().layout.areas;
-  const std::int64_t first = call.number("cursor", 0, std::ssize(areas)).value_or(0);
-  return page_response(std::vector(areas.begin() + first, areas.end()), call.limit(),
-                       [&](size_t last) { return std::to_string(first + last + 1); });
-}
-
-Response get_area(const Call &call) {
-  const Area &area = find_area(call, *call.text("name"));
-  return call.service.store.read([&](Db &db) {
-    Json reply = area;
-    reply["incidents"] = list_incidents(db, {.area = area.name, .limit = 50});
-    reply["pulls"] = area_pulls(db, area.name);
-    return json_response(reply);
-  });
+  Json reply = call.service.store.read([&](Db &db) { return pull_json(db, call, number); });
+  reply["number"] = number;
+  return json_response(reply);
 }
 
 } // namespace culprit

@@ -63,8 +63,8 @@ Json flake_json(Db &db, const Incident &incident) {
 } // namespace
 
 Response list_incident_page(const Call &call) {
-  const std::vector<Incident> incidents =
-      call.service.store.read([&](Db &db) { return list_incidents(db, filter_of(call)); });
+  const std::vector<Incident> incidents = call.service.store.read(
+      [&](Db &db) { return open_links(db, call).add(list_incidents(db, filter_of(call))); });
   return page_by_id(call, incidents, incidents);
 }
 
@@ -79,8 +79,9 @@ Response get_incident(const Call &call) {
       moved.headers["Location"] = fmt::format("/api/v1/incidents/{}", *incident->merged_into);
       return moved;
     }
-    Json reply = *incident;
-    reply["failures"] = judged_failures(db, *incident, shown);
+    OpenLinks links = open_links(db, call);
+    Json reply = links.add(*incident);
+    reply["failures"] = links.add(judged_failures(db, *incident, shown));
     reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
     reply["timeline"] = load_timeline(db, incident->id, 2 * shown);
     reply["decisions"] = decisions_of_incident(db, incident->id);
@@ -93,7 +94,7 @@ Response list_flake_page(const Call &call) {
   IncidentFilter filter = filter_of(call);
   filter.cause = Cause::Flaky;
   return call.service.store.read([&](Db &db) {
-    const std::vector<Incident> incidents = list_incidents(db, filter);
+    const std::vector<Incident> incidents = open_links(db, call).add(list_incidents(db, filter));
     Json items = Json::array();
     for (const Incident &incident : incidents)
       items.push_back(flake_json(db, incident));

@@ -36,8 +36,19 @@ Response post_decision(const Call &call);
 // commit_routes.cpp
 Response get_commit(const Call &call);
 Response get_pull(const Call &call);
+// area_routes.cpp
 Response list_areas(const Call &call);
 Response get_area(const Call &call);
+// feed_routes.cpp
+Response get_area_feed(const Call &call);
+Response get_builder_feed(const Call &call);
+// bot_routes.cpp
+Response get_bot(const Call &call);
+Response pause_bot(const Call &call);
+Response resume_bot(const Call &call);
+Response retry_bot(const Call &call);
+Response list_reply_page(const Call &call);
+nlohmann::json bot_status(const Service &service);
 // triage_routes.cpp
 Response post_triage(const Call &call);
 // service_routes.cpp

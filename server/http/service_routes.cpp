@@ -59,7 +59,8 @@ Response get_status(const Call &call) {
                         {"record", service.store.read(load_blame_record)},
                         {"tip", service.store.read(newest_commit)},
                         {"repo_url", or_null(service.repo_url)},
-                        {"buildbot", std::move(buildbot)}});
+                        {"buildbot", std::move(buildbot)},
+                        {"bot", bot_status(service)}});
 }
 
 Response get_openapi(const Call & /*call*/) {

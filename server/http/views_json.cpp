@@ -13,6 +13,10 @@ void to_json(Json &out, const JudgedFailure &judged) {
   out["verdict"] = judged.verdict;
 }
 
+OpenLinks open_links(Db &db, const Call &call) {
+  return {db, call.service.pipeline.options().layout.areas};
+}
+
 Json builds_json(Db &db, const std::vector<Id> &ids) {
   Json builds = Json::array();
   for (const Id id : ids)

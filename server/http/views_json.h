@@ -1,6 +1,7 @@
 // views_json.h - JSON that several routes share.
 #pragma once
-#include "server/pipeline/views.h"
+#include "server/http/call.h"
+#include "server/pipeline/open_links.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -8,6 +9,9 @@ namespace culprit {
 
 /// The parser's failure, with `step`, `incident` and `verdict`.
 void to_json(nlohmann::json &out, const JudgedFailure &judged);
+
+/// Incidents and judged failures go through this on their way out.
+OpenLinks open_links(Db &db, const Call &call);
 
 /// The builds, without their failures.
 nlohmann::json builds_json(Db &db, const std::vector<Id> &ids);

@@ -1,0 +1,277 @@
+#include "server/github/poster.h"
+
+#include "server/github/clock.h"
+#include "server/github/pause.h"
+#include "server/pipeline/commenting.h"
+#include "server/triage/grouping.h"
+#include "storage/comments.h"
+#include "storage/commits.h"
+#include "storage/posts.h"
+#include "storage/records/text.h"
+
+#include <spdlog/spdlog.h>
+
+namespace culprit::github {
+namespace {
+
+Thread thread_of(const Post &post) { return {post.thread(), post.commit}; }
+
+std::string_view first_line(std::string_view body) { return trim(parsing::before(body, "\n")); }
+
+void clear_failure(Post &post) {
+  post.attempts = 0;
+  post.error.clear();
+  post.failed_at.reset();
+  post.locked = false;
+  post.next_try = 0;
+}
+
+void note_arrival(Post &post, const RemoteComment &comment, const std::string &body) {
+  clear_failure(post);
+  post.delivery = Delivery::Posted;
+  post.remote_id = comment.id;
+  post.url = comment.url;
+  post.sent = body;
+  post.unsure = false;
+  spdlog::info("the {} for {} is at {}", to_string(post.kind), short_sha(post.commit), post.url);
+}
+
+bool is_muted(Db &db, const std::string &commit) {
+  const std::optional<Comment> comment = find_comment(db, commit);
+  if (!comment || comment->state == CommentState::Retracted)
+    return false;
+  const std::optional<Incident> incident = follow_incident(db, comment->incident);
+  return incident && incident->muted_until;
+}
+
+} // namespace
+
+Poster::Poster(Store &store, Session &session, const GitHubConfig &config,
+               const CommentPolicy &policy, std::string branch)
+    : store_(store), session_(session), config_(config), policy_(policy),
+      branch_(std::move(branch)) {}
+
+bool Poster::step(bool caught_up) {
+  caught_up_ = caught_up;
+  waiting_.clear();
+  const auto next = store_.read([&](Db &db) -> std::optional<std::pair<PostAction, Post>> {
+    std::vector<Post> due = due_posts(db, wall_clock());
+    // What keeps failing goes last, since each timeout takes long.
+    std::ranges::stable_sort(due, {}, [](const Post &post) {
+      return std::tuple(post.attempts, post.kind, post.delivery != Delivery::Queued);
+    });
+    for (Post &post : due) {
+      const NextStep next = decide(db, post);
+      if (next.action != PostAction::Wait)
+        return std::pair(next.action, std::move(post));
+      ++waiting_[std::string(next.awaited)];
+    }
+    return std::nullopt;
+  });
+  if (!next)
+    return false;
+  try {
+    carry_out(next->first, next->second);
+  } catch (const Error &error) {
+    if (error.is_general())
+      throw;
+    note_failure(next->second, error, std::nullopt);
+  }
+  return true;
+}
+
+NextStep Poster::decide(Db &db, const Post &post) const {
+  constexpr Instant hour = 3600;
+  Moment moment{.now = wall_clock(),
+                .paused = load_pause(db).has_value(),
+                .undecided = !caught_up_ || is_comment_queued(db, blame_key(post.commit))};
+  moment.sent_last_hour = count_sent_posts(db, moment.now - hour);
+  if (post.kind == PostKind::Retraction)
+    moment.retracted = find_post(db, post.commit, PostKind::Comment);
+  // Loading the incident is the costly part, so it is left until it decides.
+  const NextStep unmuted = next_step(post, policy_, moment);
+  moment.muted = (unmuted.action == PostAction::Create || unmuted.action == PostAction::Edit) &&
+                 post.kind != PostKind::Clearance && is_muted(db, post.commit);
+  return moment.muted ? next_step(post, policy_, moment) : unmuted;
+}
+
+void Poster::carry_out(PostAction action, const Post &post) {
+  if (action == PostAction::Verify)
+    verify(post);
+  else if (action == PostAction::Search)
+    adopt(post);
+  else if (action != PostAction::Create && action != PostAction::Edit)
+    settle(post);
+  else if (is_still_locked(post))
+    throw Error(Trouble::Locked, post.error);
+  else if (action == PostAction::Edit)
+    edit(post);
+  else if (!adopt(post))
+    create(post);
+}
+
+void Poster::update(const Post &post, const std::function<void(Db &, Post &)> &change) {
+  store_.write([&](Db &db) {
+    Post stored = load_post(db, post.id);
+    change(db, stored);
+    save_post(db, stored);
+  });
+}
+
+void Poster::settle(const Post &post) {
+  update(post, [&](Db &db, Post &stored) {
+    const PostAction action = decide(db, stored).action;
+    if (action == PostAction::Drop || action == PostAction::Expire)
+      stored.delivery = action == PostAction::Drop ? Delivery::Dropped : Delivery::Expired;
+    else if (action != PostAction::Rest)
+      return;
+    if (stored.delivery != Delivery::Expired) // There, the error tells why it is.
+      clear_failure(stored);
+    stored.next_try.reset();
+  });
+}
+
+std::optional<int> Poster::find_pr(const Post &post) {
+  std::vector<int> unproven;
+  for (const PullRow &row : pulls_with_commit(session_, post.commit)) {
+    if (!row.merged || (!branch_.empty() && row.pull.base != branch_))
+      continue;
+    if (row.merge_commit == post.commit)
+      return row.pull.number;
+    if (!row.merge_commit)
+      unproven.push_back(row.pull.number);
+  }
+  if (post.pr)
+    add_once(unproven, *post.pr);
+  for (const int number : unproven)
+    if (was_merged_as(session_, number, post.commit))
+      return number;
+  return std::nullopt;
+}
+
+void Poster::verify(const Post &post) {
+  const std::optional<int> pr = find_pr(post);
+  update(post, [&](Db &db, Post &stored) {
+    clear_failure(stored);
+    if (!pr && !stored.looked_up) { // The lookup may lag behind a fresh merge.
+      stored.looked_up = true;
+      stored.next_try = wall_clock() + config_.retry_seconds;
+      return;
+    }
+    stored.verified = true;
+    if (stored.kind == PostKind::Comment) {
+      stored.pr = pr;
+      set_comment_pr(db, post.commit, pr);
+      set_commit_pr(db, post.commit, pr);
+    } else if (pr != stored.pr) { // It cleared a commit that is not the PR's.
+      stored.delivery = Delivery::Recorded;
+    }
+  });
+}
+
+/// Anyone can paste a marker, so the author counts too.
+bool Poster::adopt(const Post &post) {
+  const std::string login = session_.login();
+  const std::vector<RemoteComment> comments = list_comments(session_, thread_of(post));
+  const auto own = std::ranges::find_if(comments, [&](const RemoteComment &comment) {
+    return comment.author == login && first_line(comment.body) == first_line(post.body);
+  });
+  if (own != comments.end())
+    update(post, [&](Db &, Post &stored) { note_arrival(stored, *own, own->body); });
+  else if (post.unsure)
+    update(post, [](Db &, Post &stored) {
+      stored.unsure = false;
+      stored.sent_at.reset();
+    });
+  return own != comments.end();
+}
+
+bool Poster::is_still_locked(const Post &post) {
+  return post.locked && post.thread() && get_pull(session_, *post.thread()).locked;
+}
+
+std::optional<std::string> Poster::begin_write(const Post &post, PostAction action) {
+  session_.channel().await_write();
+  std::optional<std::string> body;
+  update(post, [&](Db &db, Post &stored) {
+    if (decide(db, stored).action != action)
+      return;
+    body = stored.body;
+    stored.sent.clear();
+    if (action == PostAction::Create) {
+      stored.unsure = true;
+      stored.sent_at = wall_clock();
+    }
+    // After a crash, the request gets time to land before anything else is tried.
+    stored.next_try = wall_clock() + config_.retry_seconds;
+  });
+  return body;
+}
+
+void Poster::create(const Post &post) {
+  const std::optional<std::string> body = begin_write(post, PostAction::Create);
+  if (!body)
+    return;
+  try {
+    const RemoteComment comment = create_comment(session_, thread_of(post), *body);
+    update(post, [&](Db &, Post &stored) { note_arrival(stored, comment, *body); });
+  } catch (const Error &error) {
+    if (error.trouble != Trouble::Unknown)
+      update(post, [](Db &, Post &stored) {
+        stored.unsure = false;
+        stored.sent_at.reset();
+      });
+    note_refusal(post, *body, error);
+  }
+}
+
+void Poster::edit(const Post &post) {
+  const std::optional<std::string> body = begin_write(post, PostAction::Edit);
+  if (!body)
+    return;
+  try {
+    edit_comment(session_, thread_of(post), post.remote_id, *body);
+    update(post, [&](Db &, Post &stored) {
+      clear_failure(stored);
+      stored.sent = *body;
+    });
+  } catch (const Error &error) {
+    if (error.trouble == Trouble::Missing && was_deleted(post))
+      update(post, [](Db &, Post &stored) {
+        stored.delivery = Delivery::Deleted;
+        stored.url.clear();
+        clear_failure(stored);
+      });
+    else
+      note_refusal(post, *body, error);
+  }
+}
+
+/// A 404 may also mean that the repository is hidden for now, so the thread has to show it.
+bool Poster::was_deleted(const Post &post) {
+  const std::vector<RemoteComment> comments = list_comments(session_, thread_of(post));
+  return std::ranges::find(comments, post.remote_id, &RemoteComment::id) == comments.end();
+}
+
+void Poster::note_refusal(const Post &post, const std::string &body, const Error &error) {
+  if (error.is_general())
+    throw Error(error);
+  // A commit has no field that would show it unlocked.
+  const bool final =
+      error.trouble == Trouble::Invalid || (error.trouble == Trouble::Locked && !post.thread());
+  note_failure(post, error, final ? std::optional(body) : std::nullopt);
+}
+
+void Poster::note_failure(const Post &post, const Error &error,
+                          const std::optional<std::string> &refused) {
+  update(post, [&](Db &, Post &stored) {
+    stored.error = error.what();
+    stored.failed_at = wall_clock();
+    stored.locked = stored.locked || error.trouble == Trouble::Locked;
+    stored.next_try = wall_clock() + retry_delay(++stored.attempts, config_.retry_seconds);
+    if (refused == stored.body)
+      stored.next_try.reset();
+  });
+}
+
+} // namespace culprit::github
