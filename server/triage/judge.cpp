@@ -80,26 +80,21 @@ std::string what_is_awaited(const Case &facts, double leader) {
 /// The probabilities of the explanations.
 struct Shares {
   double total = 1; ///< Of the weights.
-  double leader = 0, cautious_leader = 0, none = 0;
+  double leader = 0, none = 0;
 };
 
 Shares share_out(const Case &facts, const std::vector<Weighed> &ranked, NoCommit &none) {
   constexpr double unseen_commits = 10; // The weight of all that lies before an open range.
   double commits = facts.open_range.empty() && !facts.start_doubted ? 0 : unseen_commits;
-  double cautious = commits;
-  for (const Weighed &weighed : ranked) {
+  for (const Weighed &weighed : ranked)
     commits += weighed.weight();
-    cautious += weighed.cautious_weight();
-  }
   if (facts.clues.failure.kind == FailureKind::Infra)
     none = {.outside = std::max(commits, 1.0) * machine_fault / (1 - machine_fault)};
   // A long spell's chances are too small for a double.
   const double neither = std::max(none.flake + none.outside, std::numeric_limits<double>::min());
   Shares shares{.total = commits + neither, .none = neither / (commits + neither)};
-  if (!ranked.empty()) {
+  if (!ranked.empty())
     shares.leader = ranked.front().weight() / shares.total;
-    shares.cautious_leader = ranked.front().cautious_weight() / (cautious + neither);
-  }
   return shares;
 }
 
@@ -109,9 +104,8 @@ bool may_blame(const Case &facts, const Weighed &leader, const Shares &shares) {
       leader.evidence.against || !leader.candidate->changes->known)
     return false;
   return leader.evidence.strong ||
-         (pattern.failing_builds > 1 && shares.cautious_leader >= sure_enough &&
-          !outside_may_have_moved(facts) && !pattern.lone_worker && !facts.start_doubted &&
-          !is_opaque(facts.clues.failure));
+         (pattern.failing_builds > 1 && !outside_may_have_moved(facts) && !pattern.lone_worker &&
+          !facts.start_doubted && !is_opaque(facts.clues.failure));
 }
 
 Conclusion conclude(const Case &facts, const Weighed *leader, const Shares &shares,

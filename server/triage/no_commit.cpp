@@ -42,7 +42,7 @@ double proneness(const Failure &failure, const FlakeCounts &counts) {
 
 double flake_weight(const Case &facts) {
   // An ordinary commit causes any one given signature about once in this many times.
-  constexpr double commits_per_signature = 2000;
+  constexpr double commits_per_signature = 5000;
   constexpr double assumed_passes = 10;
   constexpr double just_began = 0.1; // A machine grew slower, say, so its past tells nothing.
   const Failure &failure = facts.clues.failure;
@@ -82,16 +82,30 @@ double outside_weight(const Case &facts) {
   return pattern.lone_worker ? 0.15 : 0.01;
 }
 
+constexpr double needs_a_configuration = 0.3; ///< The share of breaks that only some builders show.
+
 /// The chance that a commit's break spares the builders that passed. A flake spares them anyway.
 double chance_to_spare(const Case &facts) {
-  constexpr double needs_a_configuration = 0.3;
   constexpr double least = 0.05;
-  const Fleet &fleet = facts.fleet;
-  if (fleet.witnesses == 0)
+  const int witnesses = facts.fleet.witnesses;
+  if (witnesses == 0)
     return 1;
-  if (fleet.set_apart || facts.clues.failure.test.empty()) // Builders' compilers always differ.
+  if (facts.clues.failure.test.empty()) // Builders' compilers always differ.
     return needs_a_configuration;
-  return std::max(least, needs_a_configuration * 2 / (fleet.witnesses + 1));
+  return std::max(least, needs_a_configuration * 2 / (witnesses + 1));
+}
+
+/// A streak may be the first strikes of a test that a commit before the last pass made flaky. That
+/// is told from an old flake only after a long run of passes.
+double earlier_commit_weight(const Case &facts) {
+  constexpr double long_run = 50;
+  constexpr double commits_per_pass = 2;
+  if (facts.spell || facts.clues.failure.test.empty())
+    return 0;
+  double weight = 0;
+  for (const auto [rate, prior] : rates_after)
+    weight += prior * chance_at(rate, {facts.pattern.failing_builds - 1.0, 1});
+  return weight * commits_per_pass * std::min(1.0, facts.pattern.passes_before / long_run);
 }
 
 } // namespace
@@ -105,9 +119,9 @@ bool outside_may_have_moved(const Case &facts) {
 NoCommit weigh_no_commit(const Case &facts) {
   constexpr double repaired = 0.1; // The chance that somebody mended the machine just then.
   const double spared = chance_to_spare(facts);
-  NoCommit none{flake_weight(facts) / spared, outside_weight(facts)};
+  NoCommit none{flake_weight(facts) / spared + earlier_commit_weight(facts), outside_weight(facts)};
   if (facts.pattern.failing_builders == 1)
-    none.outside /= spared;
+    none.outside /= facts.fleet.set_apart ? needs_a_configuration : spared;
   if (facts.recovery)
     none.outside *= repaired;
   if (facts.spell && facts.pattern.stale_worker.empty()) { // A machine can turn flaky at any point.

@@ -17,6 +17,27 @@ void clear(Weighed &suspect, std::string why) {
       .weight = cleared, .reach = cleared, .against = true, .sentences = {std::move(why)}};
 }
 
+/// The signals are fitted to logs in which a developer saw a clue. Of all that a lab reports, a
+/// third have none, and their bystanders still share folders and words with them. So there the
+/// vague signals together at most double a commit's odds.
+void temper(Evidence &evidence) {
+  constexpr double telling = 4; // A signal's estimate.
+  double pointed = evidence.reach;
+  for (const auto &[signal, amount] : evidence.amounts)
+    if (signal->estimate >= telling)
+      pointed *= std::pow(signal->factor, amount);
+  const double vague = std::sqrt(evidence.weight / pointed);
+  evidence.weight = pointed * (vague < 1 ? std::sqrt(vague) : 2 - 1 / vague);
+}
+
+std::vector<Evidence> weigh_all(const std::vector<Candidate> &commits, const Case &facts,
+                                const Layout &layout, Position test_red_since) {
+  std::vector<Evidence> all = weigh_commits(commits, facts.clues, layout, test_red_since);
+  if (facts.fleet.flakes.builds > 0)
+    std::ranges::for_each(all, temper);
+  return all;
+}
+
 void lead_with(Evidence &evidence, std::string sentence) {
   evidence.sentences.insert(evidence.sentences.begin(), std::move(sentence));
 }
@@ -61,6 +82,13 @@ void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
   }
 }
 
+bool may_be_miscompiled(const Case &facts) {
+  const Failure &failure = facts.clues.failure;
+  return facts.fleet.later_stage && !failure.test.empty() &&
+         (facts.fleet.witnesses > 0 ||
+          (facts.clues.crowd > 1 && failure.kind == FailureKind::Crash));
+}
+
 /// Where the same source passes under an older compiler, the log shows the miscompiled code and not
 /// what miscompiled it.
 void apply_later_stage(std::vector<Weighed> &range) {
@@ -73,6 +101,15 @@ void apply_later_stage(std::vector<Weighed> &range) {
       evidence.weight = evidence.reach = 1;
       evidence.strong = false;
     }
+}
+
+/// One machine's failure, beside other builders' passes, is often a flake or a stale file. Then it
+/// is no surprise that some commit was near the test or its stack.
+void doubt_nearness(std::vector<Weighed> &range, const Case &facts) {
+  const bool one_machine = facts.pattern.failing_builds == 1 || facts.pattern.lone_worker;
+  if (one_machine && facts.fleet.witnesses > 1 && !facts.clues.failure.test.empty())
+    for (Weighed &suspect : range)
+      suspect.evidence.strong = suspect.evidence.changed_cause || suspect.evidence.wrote_site;
 }
 
 /// Each of two commits passed its own tests, so the later one is the one that broke the branch.
@@ -144,7 +181,7 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
   const std::vector<Candidate> &fixes = facts.recovery->commits;
   std::set<std::string_view> paths;
   double by_chance = by_nothing;
-  for (const Evidence &evidence : weigh_commits(fixes, facts.clues, layout, no_end))
+  for (const Evidence &evidence : weigh_all(fixes, facts, layout, no_end))
     by_chance += by_each_other_commit * (evidence.against ? 0 : std::max(1.0, evidence.weight));
   for (const Candidate &fix : fixes)
     for (const FileChange &file : fix.changes->files)
@@ -180,12 +217,6 @@ void apply_spell(std::vector<Weighed> &range, const Spell &spell) {
 
 } // namespace
 
-double Weighed::cautious_weight() const {
-  constexpr double vague_hints = 4;
-  return history * std::clamp(evidence.weight, evidence.reach,
-                              evidence.strong ? HUGE_VAL : evidence.reach * vague_hints);
-}
-
 bool are_in_conflict(const Evidence &a, const Evidence &b) {
   return a.wrote_site != b.wrote_site && a.changed_cause != b.changed_cause &&
          a.wrote_site != a.changed_cause;
@@ -194,7 +225,7 @@ bool are_in_conflict(const Evidence &a, const Evidence &b) {
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   std::vector<Weighed> range;
   range.reserve(facts.range.size());
-  for (Evidence &evidence : weigh_commits(facts.range, facts.clues, layout, facts.test_red_since))
+  for (Evidence &evidence : weigh_all(facts.range, facts, layout, facts.test_red_since))
     range.push_back({&facts.range[range.size()], std::move(evidence)});
   if (range.empty())
     return range;
@@ -204,8 +235,9 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
       clear(suspect, "A person has ruled it out.");
       suspect.history = 0;
     }
-  if (facts.fleet.later_stage && facts.fleet.witnesses > 0 && !facts.clues.failure.test.empty())
+  if (may_be_miscompiled(facts))
     apply_later_stage(range);
+  doubt_nearness(range, facts);
   apply_conflicts(range);
   apply_relapses(range, facts);
   apply_companions(range, facts);

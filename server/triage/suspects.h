@@ -16,8 +16,6 @@ struct Weighed {
   bool ended_with_revert = false;
 
   double weight() const { return evidence.weight * history; }
-  /// The weight if the log's vague hints are coincidence, as they are for a break with no trace.
-  double cautious_weight() const;
 };
 
 /// Heaviest first. The result points into `facts`.
