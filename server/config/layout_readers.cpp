@@ -20,6 +20,7 @@ Readers layout_readers(Layout &layout) {
           {"backend_folder", text(layout.backend_folder)},
           {"backends", texts(layout.backends)},
           {"components", texts(layout.components)},
+          {"test_folders", texts(layout.test_folders)},
           {"projects", named(layout.projects, project)}};
 }
 

@@ -13,9 +13,9 @@ namespace {
 /// One version of the file, and the changed lines that belong to it.
 struct Side {
   SourceText text;
-  std::vector<int> code_lines; ///< The changed lines that are more than a comment.
+  std::vector<std::string_view> lines; ///< Of `text.code`.
+  std::vector<int> code_lines;         ///< The changed lines that are more than a comment.
   NameUses names;
-  int line_count = 0;
 };
 
 /// Calls `visit(name, offset)`. In "\nfoo" the name is "foo".
@@ -27,10 +27,10 @@ void for_each_source_name(const std::string &code, std::string_view part, Visit 
   });
 }
 
-Side read_side(const FileChange &file, std::string_view text, bool added) {
-  Side side{mask_source(text, syntax_of(file.path))};
-  const std::vector<std::string_view> lines = split(side.text.code, "\n");
-  side.line_count = static_cast<int>(lines.size());
+void read_side(Side &side, const FileChange &file, std::string_view text, bool added) {
+  side.text = mask_source(text, syntax_of(file.path));
+  side.lines = split(side.text.code, "\n");
+  const std::vector<std::string_view> &lines = side.lines;
   for (size_t index = 0; index < file.lines.size(); ++index) {
     const DiffLine &line = file.lines[index];
     if (line.added != added || trim(lines.at(line.number - 1)).empty())
@@ -44,29 +44,75 @@ Side read_side(const FileChange &file, std::string_view text, bool added) {
                              use = {.line = index, .novel = true, .quoted = quoted};
                          });
   }
-  return side;
 }
 
-/// A name is not novel if `other` has it. For a name in a literal only literals count: printing a
-/// member that already existed is still new output.
-void strike_known_names(NameUses &names, const SourceText &other) {
-  std::unordered_map<std::string_view, NameUse *> index;
-  std::bitset<4096> maybe; // Spares hashing nearly all of the file's names.
-  const auto sketch = [](std::string_view name) {
-    return (name.size() * 961 + size_t{31} * name.front() + name.back()) % 4096;
-  };
-  for (auto &[name, use] : names) {
-    index.emplace(name, &use);
-    maybe.set(sketch(name));
+/// The names of the changed lines that still look novel.
+class NovelNames {
+public:
+  void add(NameUses &names) {
+    for (auto &[name, use] : names) {
+      uses_.emplace(name, &use);
+      maybe_.set(sketch(name));
+    }
   }
-  if (index.empty())
-    return;
-  for_each_source_name(other.code, other.code, [&](std::string_view name, size_t offset) {
-    const auto found = maybe[sketch(name)] ? index.find(name) : index.end();
-    if (found != index.end() &&
-        (!found->second->quoted || other.bare[offset] == SourceText::quoted))
-      found->second->novel = false;
-  });
+
+  /// A name is not novel if `part` of `other` has it. For a name in a literal only literals count:
+  /// printing a member that already existed is still new output.
+  void strike(const SourceText &other, std::string_view part) {
+    if (uses_.empty())
+      return;
+    for_each_source_name(other.code, part, [&](std::string_view name, size_t offset) {
+      if (!maybe_[sketch(name)])
+        return;
+      for (auto [use, end] = uses_.equal_range(name); use != end; ++use)
+        if (!use->second->quoted || other.bare[offset] == SourceText::quoted)
+          use->second->novel = false;
+    });
+  }
+
+private:
+  static constexpr size_t sketches = 4096;
+  static size_t sketch(std::string_view name) {
+    return (name.size() * 961 + size_t{31} * name.front() + name.back()) % sketches;
+  }
+
+  std::unordered_multimap<std::string_view, NameUse *> uses_;
+  std::bitset<sketches> maybe_; ///< Spares hashing nearly all of the file's names.
+};
+
+/// The lines that stayed are the same in both versions, so they are searched once for both sides.
+void strike_known_names(Side &before, Side &after) {
+  NovelNames added;
+  NovelNames removed;
+  NovelNames both;
+  added.add(after.names);
+  removed.add(before.names);
+  both.add(after.names);
+  both.add(before.names);
+  for (const int number : before.code_lines)
+    added.strike(before.text, before.lines[number - 1]);
+  const char *kept = after.text.code.data();
+  for (const int number : after.code_lines) {
+    const std::string_view line = after.lines[number - 1];
+    both.strike(after.text, {kept, line.data()});
+    removed.strike(after.text, line);
+    kept = line.data() + line.size();
+  }
+  both.strike(after.text, {kept, after.text.code.data() + after.text.code.size()});
+}
+
+/// The code that stayed within a few lines of the added ones.
+std::string surroundings(const Side &after) {
+  constexpr int reach = 2;
+  constexpr size_t longest = 20'000;
+  std::string text;
+  for (int next = 1; const int changed : after.code_lines)
+    for (next = std::max(next, changed - reach);
+         next <= std::min<int>(changed + reach, std::ssize(after.lines)) && text.size() < longest;
+         ++next)
+      if (!std::ranges::binary_search(after.code_lines, next))
+        text.append(trim(after.lines[next - 1])).append("\n");
+  return text;
 }
 
 /// Whether the two differ only in the layout that a C-like language ignores.
@@ -89,10 +135,12 @@ bool same_tokens(const SourceText &a, const SourceText &b) {
 } // namespace
 
 void analyse_file(FileChange &file, std::string_view old_text, std::string_view new_text) {
-  Side before = read_side(file, old_text, false);
-  Side after = read_side(file, new_text, true);
+  Side before;
+  Side after;
+  read_side(before, file, old_text, false);
+  read_side(after, file, new_text, true);
   const Syntax syntax = syntax_of(file.path);
-  file.line_count = after.line_count;
+  file.line_count = static_cast<int>(after.lines.size());
   if (file.status == FileStatus::Modified && !file.lines.empty() && syntax != Syntax::Plain)
     file.cosmetic = syntax == Syntax::CLike ? same_tokens(before.text, after.text)
                                             : before.code_lines.empty() && after.code_lines.empty();
@@ -107,8 +155,8 @@ void analyse_file(FileChange &file, std::string_view old_text, std::string_view 
   }
   if (file.cosmetic)
     return;
-  strike_known_names(after.names, before.text);
-  strike_known_names(before.names, after.text);
+  strike_known_names(before, after);
+  file.surroundings = surroundings(after);
   file.added_names = std::move(after.names);
   file.removed_names = std::move(before.names);
 }

@@ -11,6 +11,7 @@ struct GitFree {
   void operator()(git_blob *p) const { git_blob_free(p); }
   void operator()(git_commit *p) const { git_commit_free(p); }
   void operator()(git_object *p) const { git_object_free(p); }
+  void operator()(git_odb *p) const { git_odb_free(p); }
   void operator()(git_reference *p) const { git_reference_free(p); }
   void operator()(git_repository *p) const { git_repository_free(p); }
   void operator()(git_tree *p) const { git_tree_free(p); }

@@ -48,6 +48,8 @@ Repository::Repository(const std::string &path) {
     throw GitError(fmt::format("cannot open the repository '{}': {}", path, last_git_error()));
 }
 
+Repository Repository::reopen() const { return Repository(git_repository_path(handle_.get())); }
+
 std::string Repository::branch() const {
   const auto head = git_get(git_reference_lookup, handle_.get(), "HEAD");
   if (!head)
@@ -120,6 +122,10 @@ std::optional<std::string> Repository::file_text(const std::string &sha,
 }
 
 void Repository::read_file(FileChange &file) const { read_file_change(handle_.get(), file); }
+
+std::vector<DiffLine> Repository::changed_lines(const FileChange &file) const {
+  return read_changed_lines(handle_.get(), file);
+}
 
 Changes Repository::changed_files(const std::string &sha) const {
   const GitPtr<git_commit> commit = lookup(handle_.get(), sha);

@@ -28,6 +28,8 @@ class Repository {
 public:
   /// `path` is a bare repository or the top of a checkout.
   explicit Repository(const std::string &path);
+  /// Another handle on the same repository, for another thread.
+  Repository reopen() const;
 
   /// The branch that HEAD names; empty when HEAD is detached.
   std::string branch() const;
@@ -54,6 +56,8 @@ public:
   Changes changed_files(const std::string &sha) const;
   /// Reads the file's changed lines, unless a version of it is binary, huge or absent.
   void read_file(FileChange &file) const;
+  /// Only those lines, without what they mean. None for a large file.
+  std::vector<DiffLine> changed_lines(const FileChange &file) const;
   /// Reads the lines of the files that `wanted` picks and that are still unread. Returns how many
   /// lines that was.
   size_t read_files(Changes &changes, const std::function<bool(const std::string &)> &wanted) const;

@@ -100,6 +100,33 @@ int cut_common_lines(std::string_view &a, std::string_view &b) {
   return lines;
 }
 
+std::vector<DiffLine> diff_texts(std::string_view old_text, std::string_view new_text) {
+  const int lines_cut = cut_common_lines(old_text, new_text);
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.context_lines = 0;
+  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
+  std::vector<DiffLine> lines;
+  if (git_diff_buffers(old_text.data(), old_text.size(), nullptr, new_text.data(), new_text.size(),
+                       nullptr, &options, nullptr, nullptr, nullptr, collect_line, &lines) != 0)
+    return {};
+  for (DiffLine &line : lines)
+    line.number += lines_cut;
+  return lines;
+}
+
+/// Told by the object's header, which takes no unpacking.
+bool is_large(git_repository *repository, const std::string &hex) {
+  constexpr size_t large = size_t{128} << 10;
+  if (hex.empty())
+    return false;
+  const git_oid id = to_oid(hex);
+  const auto objects = git_get(git_repository_odb, repository);
+  size_t size = 0;
+  git_object_t type = GIT_OBJECT_ANY;
+  return !objects || git_odb_read_header(&size, &type, objects.get(), &id) != 0 || size > large;
+}
+
 } // namespace
 
 Changes diff_trees(git_repository *repository, const git_oid *old_tree, const git_oid *new_tree) {
@@ -112,26 +139,23 @@ std::optional<std::string> read_text(git_repository *repository, const git_oid &
   return loaded ? std::optional<std::string>(text_of(*loaded)) : std::nullopt;
 }
 
+std::vector<DiffLine> read_changed_lines(git_repository *repository, const FileChange &file) {
+  if (is_large(repository, file.new_blob))
+    return {};
+  const auto old_blob = load_blob(repository, file.old_blob);
+  const auto new_blob = load_blob(repository, file.new_blob);
+  if (!old_blob || !new_blob)
+    return {};
+  return diff_texts(text_of(*old_blob), text_of(*new_blob));
+}
+
 void read_file_change(git_repository *repository, FileChange &file) {
   file.read = true;
   const auto old_blob = load_blob(repository, file.old_blob);
   const auto new_blob = load_blob(repository, file.new_blob);
   if (!old_blob || !new_blob)
     return;
-  std::string_view old_text = text_of(*old_blob);
-  std::string_view new_text = text_of(*new_blob);
-  const int lines_cut = cut_common_lines(old_text, new_text);
-  git_diff_options options;
-  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-  options.context_lines = 0;
-  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
-  std::vector<DiffLine> lines;
-  if (git_diff_buffers(old_text.data(), old_text.size(), nullptr, new_text.data(), new_text.size(),
-                       nullptr, &options, nullptr, nullptr, nullptr, collect_line, &lines) != 0)
-    return;
-  for (DiffLine &line : lines)
-    line.number += lines_cut;
-  file.lines = std::move(lines);
+  file.lines = diff_texts(text_of(*old_blob), text_of(*new_blob));
   analyse_file(file, text_of(*old_blob), text_of(*new_blob));
 }
 

@@ -15,6 +15,9 @@ Changes diff_trees(git_repository *repository, const git_oid *old_tree, const gi
 /// Nothing if the blob is binary, huge or absent.
 std::optional<std::string> read_text(git_repository *repository, const git_oid &blob);
 
+/// None if a blob is binary, absent or large.
+std::vector<DiffLine> read_changed_lines(git_repository *repository, const FileChange &file);
+
 /// Reads the file's changed lines and analyses them, unless a blob is binary, huge or absent.
 void read_file_change(git_repository *repository, FileChange &file);
 

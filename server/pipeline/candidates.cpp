@@ -1,84 +1,96 @@
 #include "server/pipeline/candidates.h"
 
+#include "server/pipeline/commit_reader.h"
 #include "server/triage/areas.h"
-#include "server/triage/index.h"
-#include "server/triage/log_words.h"
-#include "server/triage/reach.h"
-#include "server/triage/test_location.h"
+
+#include <atomic>
+#include <future>
 
 namespace culprit {
 namespace {
 
-/// Empty in the monorepo, and in a repository of no known project.
-std::string sole_project(const Repository &repository, const std::string &sha,
-                         const Layout &layout) {
-  for (const Project &project : layout.projects)
-    if (!project.marker.empty() && repository.has_path(sha, project.marker))
-      return project.name;
-  return "";
+/// Calls `work(repository, i)` for each i below `count`, on several threads if that pays.
+template <class Work> void share_out(const Repository &repository, size_t count, Work work) {
+  constexpr size_t batch = 8; // Neighbouring commits unpack the same files.
+  constexpr size_t most_threads = 4;
+  std::atomic<size_t> next = 0;
+  const auto take_batches = [&](const Repository &own) {
+    for (size_t first = 0; (first = next.fetch_add(batch)) < count;)
+      for (size_t i = first; i < std::min(first + batch, count); ++i)
+        work(own, i);
+  };
+  const auto threads =
+      std::min<size_t>({std::thread::hardware_concurrency(), most_threads, count / batch});
+  std::vector<std::future<void>> helpers;
+  for (size_t i = 1; i < threads; ++i)
+    helpers.push_back(
+        std::async(std::launch::async, [&, own = repository.reopen()] { take_batches(own); }));
+  take_batches(repository);
+  for (std::future<void> &helper : helpers)
+    helper.get();
 }
 
-/// Reads the unread files that `wanted` picks, and returns how many lines that was.
-template <class Wanted>
-size_t read_lines(const Repository &repository, Changes &changes, Wanted wanted) {
-  size_t lines = 0;
-  for (FileChange &file : changes.files)
-    if (!file.read && wanted(file)) {
-      repository.read_file(file);
-      index_lines(file);
-      lines += file.lines.size();
-    }
-  return lines;
+/// In files and lines.
+size_t size_of(const Changes &changes) {
+  size_t size = 1 + changes.files.size();
+  for (const FileChange &file : changes.files)
+    size += file.lines.size();
+  return size;
 }
 
 } // namespace
 
-Candidates::Entry &Candidates::entry(const Repository &repository, const std::string &sha) {
-  Entry &entry = cache_[sha];
-  if (entry.changes && entry.changes->known)
-    return entry;
-  entry.changes = std::make_shared<Changes>(repository.changed_files(sha));
-  size_ += 1 + entry.changes->files.size();
-  const std::string project = sole_project(repository, sha, layout_);
-  for (FileChange &file : entry.changes->files)
-    file.sole_project = project;
-  index_commit(*entry.changes, repository.message(sha));
-  size_ += read_lines(repository, *entry.changes, [&](const FileChange &file) {
-    return areas_need_functions(layout_.areas, file.path);
+void Candidates::complete(const Repository &repository, const std::vector<Commit> &commits,
+                          const Clues *clues) {
+  std::vector<std::pair<const std::string *, Entry *>> lacking; // Newest first, as git packs them.
+  for (auto commit = commits.rbegin(); commit != commits.rend(); ++commit)
+    if (Entry &entry = cache_[commit->sha];
+        !entry.known() || (clues && lacks_evidence(*entry.changes, *clues, layout_)))
+      lacking.emplace_back(&commit->sha, &entry);
+  if (lacking.empty())
+    return;
+  const std::string project = find_sole_project(repository, commits.back().sha, layout_);
+  share_out(repository, lacking.size(), [&](const Repository &own, size_t i) {
+    const auto [sha, entry] = lacking[i];
+    if (!entry->known()) {
+      entry->changes = std::make_shared<Changes>(read_commit(own, *sha, project, layout_));
+      entry->touches = find_touches(layout_.areas, *entry->changes);
+    }
+    if (clues && lacks_evidence(*entry->changes, *clues, layout_))
+      read_evidence(own, *entry->changes, *clues, layout_);
   });
-  entry.touches = find_touches(layout_.areas, *entry.changes);
-  return entry;
+  for (const auto &[sha, entry] : lacking) {
+    size_ -= entry->size;
+    size_ += entry->size = size_of(*entry->changes);
+  }
+}
+
+Candidate Candidates::cached(const Commit &commit) const {
+  const Entry &entry = cache_.at(commit.sha);
+  return {commit, entry.changes, entry.touches};
 }
 
 Candidate Candidates::load(const Repository &repository, const Commit &commit) {
-  const Entry &found = entry(repository, commit.sha);
-  return {commit, found.changes, found.touches};
+  complete(repository, {commit}, nullptr);
+  return cached(commit);
 }
 
 std::vector<Candidate> Candidates::load(const Repository &repository,
                                         const std::vector<Commit> &commits, const Clues &clues) {
+  complete(repository, commits, &clues);
   std::vector<Candidate> loaded;
   loaded.reserve(commits.size());
-  for (const Commit &commit : commits) {
-    const Entry &found = entry(repository, commit.sha);
-    size_ += read_lines(repository, *found.changes,
-                        [&](const FileChange &file) { return needs_lines(file, clues, layout_); });
-    loaded.push_back({commit, found.changes, found.touches});
-  }
+  for (const Commit &commit : commits)
+    loaded.push_back(cached(commit));
   // What one test of a crowd exercises says little about them all, and thousands take long to read.
   constexpr int largest_crowd = 50;
-  if (!loaded.empty() && clues.crowd <= largest_crowd) {
-    const std::string &sha = commits.back().sha;
-    const std::string path = locate_test(
-        clues.failure, [&](const std::string &other) { return repository.has_path(sha, other); });
-    const std::string text = path.empty() ? "" : repository.file_text(sha, path).value_or("");
-    loaded.back().test_words = std::make_shared<std::vector<WordClue>>(words_of_test(text, clues));
-  }
+  if (!loaded.empty() && clues.crowd <= largest_crowd)
+    loaded.back().test_words = read_test_words(repository, commits.back().sha, clues, layout_);
   return loaded;
 }
 
 void Candidates::trim() {
-  constexpr size_t largest = 300'000; // About 80 MB.
+  constexpr size_t largest = 300'000; // About 90 MB.
   if (size_ <= largest)
     return;
   cache_.clear();

@@ -16,7 +16,7 @@ public:
 
   /// With the commit's areas, and no more lines than those need.
   Candidate load(const Repository &repository, const Commit &commit);
-  /// With the lines that can be evidence for `clues`.
+  /// With the lines that can be evidence for `clues`. A long range is read on several threads.
   std::vector<Candidate> load(const Repository &repository, const std::vector<Commit> &commits,
                               const Clues &clues);
 
@@ -27,8 +27,13 @@ private:
   struct Entry {
     std::shared_ptr<Changes> changes;
     std::vector<AreaTouch> touches;
+    size_t size = 0;
+    bool known() const { return changes && changes->known; }
   };
-  Entry &entry(const Repository &repository, const std::string &sha);
+  /// Reads what the cache lacks of these commits, which are distinct. `clues` may be null.
+  void complete(const Repository &repository, const std::vector<Commit> &commits,
+                const Clues *clues);
+  Candidate cached(const Commit &commit) const;
 
   const Layout &layout_;
   std::unordered_map<std::string, Entry> cache_;

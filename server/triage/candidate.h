@@ -13,7 +13,7 @@ struct Candidate {
   std::shared_ptr<const Changes> changes;
   std::vector<AreaTouch> touches;
   /// The words of the failing test, as of this commit. Only the last commit of a range has them.
-  std::shared_ptr<const std::vector<WordClue>> test_words;
+  std::shared_ptr<const TestWords> test_words;
 };
 
 /// A commit, and those of its files that can affect one failure.

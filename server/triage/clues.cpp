@@ -76,6 +76,7 @@ void add_diagnostic(Clues &clues) {
   static const RE2 path(R"(\S*[/\\]\S*)");
   static const RE2 quoted(R"((?:^|\W)['`‘]([^'`’]{3,200})['’])");
   static const RE2 assertion(R"re(&&\s*"([^"]+)")re");
+  static const RE2 option(R"(['`]--?(\w+(?:-\w+)+)[='])");
   const Failure &failure = clues.failure;
   if (failure.kind == FailureKind::Link)
     for (const std::string &symbol : failure.symbols)
@@ -89,6 +90,9 @@ void add_diagnostic(Clues &clues) {
   if (std::string subject; failure.test.empty() && failure.kind != FailureKind::Crash &&
                            RE2::PartialMatch(line, quoted, &subject))
     add_name(clues, last_name(subject), Mention::Named);
+  // An option's words are plain, and only the whole of it is telling.
+  if (std::string name; RE2::PartialMatch(line, option, &name))
+    add_phrase(clues, name);
   if (failure.checks.empty() && !has(line, failure.test.empty() ? "FAILED:" : failure.test))
     add_names(clues, line, Mention::Nearby);
 }
@@ -101,6 +105,17 @@ void add_output(Clues &clues) {
   }
   clues.files = files_in_output(clues.failure);
   clues.words = words_of_failure(clues);
+}
+
+/// An excerpt of FileCheck's output may lack the test's name, but the test is its check file.
+std::string test_of(const Failure &failure) {
+  if (!failure.test.empty() ||
+      (failure.kind != FailureKind::FileCheck && failure.kind != FailureKind::Verify))
+    return test_path(failure);
+  const std::string path = "/" + normalize_path(failure.file);
+  const size_t folder = path.rfind("/test/");
+  return folder == std::string::npos ? ""
+                                     : std::string(parsing::after(path.substr(folder), "/test/"));
 }
 
 bool names_folder(std::string_view text, const std::string &folder) {
@@ -127,7 +142,7 @@ std::vector<std::string> find_projects(const Clues &clues, const Layout &layout)
   // Any project may use a header, or call the code that crashed.
   const Failure &failure = clues.failure;
   const bool tells_user =
-      !failure.test.empty() || !failure.target.empty() ||
+      !clues.test.empty() || !failure.target.empty() ||
       (is_build_error(failure) &&
        (!is_header(clues.file) || std::ranges::any_of(clues.files, is_translation_unit)));
   return tells_user ? named : std::vector<std::string>();
@@ -172,10 +187,10 @@ std::optional<std::vector<std::string>> find_backends(const Clues &clues, const 
 Clues find_clues(const Failure &failure, std::string_view context, const Layout &layout) {
   Clues clues{.failure = failure,
               .file = normalize_path(failure.file),
-              .test = test_path(failure),
+              .test = test_of(failure),
               .text = failure.command + "\n" + failure.target + "\n" + failure.file + "\n" +
                       failure.excerpt,
-              .compiled = failure.test.empty() || failure.kind == FailureKind::UnitTest ||
+              .compiled = test_of(failure).empty() || failure.kind == FailureKind::UnitTest ||
                           has(test_suite(failure), "Unit")};
   add_checks(clues);
   add_diagnostic(clues);

@@ -69,9 +69,9 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
     found.place.offer(std::move(test));
   found.others = nature_points(found.commit, clues);
   found.others.push_back(point_in_subsystem(found.commit.files, clues));
-  if (!std::ranges::all_of(found.commit.files, is_test_data, &FileChange::path))
-    found.others.push_back(point_beside_test(changes, clues));
-  else if (found.commit.excused) // Its message is about that test too.
+  // The message of a commit that changes only tests is about those tests.
+  if (found.commit.excused &&
+      std::ranges::all_of(found.commit.files, is_test_data, &FileChange::path))
     found.commit.files.clear();
   return found;
 }
@@ -112,7 +112,7 @@ std::string sentence_of(const Point &point, const Clues &clues) {
 }
 
 Evidence sum_up(Findings found, const Changes &changes, const Clues &clues, const Layout &layout) {
-  constexpr double worth_saying = 0.2; // The logarithm of a factor.
+  constexpr double worth_saying = 0.3; // The logarithm of a factor.
   if (!changes.known)
     return {.sentences = {"Its changes are not in this clone."}};
   const Point &place = found.place;

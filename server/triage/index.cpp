@@ -8,6 +8,7 @@
 
 #include <set>
 #include <span>
+#include <utility>
 
 namespace culprit {
 namespace {
@@ -91,9 +92,30 @@ void index_lines(FileChange &file) {
   for (const DiffLine &line : first_lines(file))
     add_words(file.words, line.text);
   for (const std::string &function : file.functions)
-    add_words(file.words, function);
+    add_words(file.nearby_words, function);
+  add_words(file.nearby_words, std::exchange(file.surroundings, {}));
+  settle(file.nearby_words);
   settle(file.words);
   file.literals = new_literals(file);
+}
+
+std::vector<const FileChange *> sample_of_tests(const Changes &changes) {
+  constexpr size_t most = 4;
+  std::vector<const FileChange *> tests;
+  for (const FileChange &file : changes.files)
+    if (is_test_data(file.path) && file.status != FileStatus::Deleted)
+      tests.push_back(&file);
+  std::vector<const FileChange *> sample;
+  for (size_t i = 0, size = std::min(most, tests.size()); i < size; ++i)
+    sample.push_back(tests[i * tests.size() / size]);
+  return sample;
+}
+
+void index_test_lines(Changes &changes, const std::vector<DiffLine> &lines) {
+  constexpr size_t most = 300;
+  for (const DiffLine &line : std::span(lines).first(std::min(lines.size(), most)))
+    add_words(changes.test_line_words, line.text);
+  settle(changes.test_line_words);
 }
 
 std::vector<std::string_view> indexed_texts(const Changes &changes, std::string_view message) {

@@ -13,7 +13,12 @@ void index_commit(Changes &changes, std::string_view message);
 /// Fills in what follows from the lines of a file that has been read.
 void index_lines(FileChange &file);
 
-/// The texts that those two take their words from, in no order.
+/// The few tests whose changed lines stand for those of all. Reading every one would take longer
+/// than all the rest.
+std::vector<const FileChange *> sample_of_tests(const Changes &changes);
+void index_test_lines(Changes &changes, const std::vector<DiffLine> &lines);
+
+/// The texts that the first two take their words from, in no order.
 std::vector<std::string_view> indexed_texts(const Changes &changes, std::string_view message);
 
 } // namespace culprit

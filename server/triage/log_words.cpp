@@ -21,7 +21,8 @@ const Words &boilerplate() {
               "possible intended match here, is not on the line after the previous match, "
               "previous match ended here, non-matching line after previous match is here, "
               "In file included from, in instantiation of, required from here, errors generated, "
-              "command failed with exit status, exit code, undefined reference to, symbol, "
+              "command failed with exit status, exit code, RUN, REQUIRES, check-prefix, undefined "
+              "reference to, symbol, "
               "PLEASE submit a bug report to, and include the crash backtrace, Stack dump, "
               "Program arguments, Running pass, on function, anonymous namespace, "
               "Traceback, most recent call last, const, void, unsigned int, char, bool, std, "
@@ -38,6 +39,8 @@ public:
   void add(std::string_view text, double emphasis) {
     constexpr size_t most_words = 400;
     constexpr double of_boilerplate = 0.4;
+    if (words_.size() == most_words)
+      return;
     for_each_word(text, [&](std::string_view stem, std::string_view spelling) {
       const Word word = word_of(stem);
       if (words_.size() < most_words && seen_.insert(word).second)
@@ -125,13 +128,18 @@ std::vector<WordClue> words_of_failure(const Clues &clues) {
   return words.take();
 }
 
-std::vector<WordClue> words_of_test(std::string_view text, const Clues &clues) {
+TestWords words_of_test(std::string_view text, const Clues &clues) {
   constexpr size_t longest = 20'000;
-  Collector words;
+  Collector all;
   for (const WordClue &clue : clues.words)
-    words.exclude(clue.word);
-  words.add(text.substr(0, longest), 1);
-  return words.take();
+    all.exclude(clue.word);
+  Collector commands = all;
+  for (const std::string_view line : split(text.substr(0, longest), "\n")) {
+    all.add(line, 1);
+    if (parsing::contains_any(line, {"RUN:", "REQUIRES:", "target triple"}))
+      commands.add(line, 1);
+  }
+  return {commands.take(), all.take()};
 }
 
 bool mentions(const Clues &clues, std::string_view name) {

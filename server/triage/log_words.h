@@ -14,8 +14,7 @@ std::vector<std::string> files_in_output(const Failure &failure);
 
 /// Sorted by `word`. `clues` has its test and its file.
 std::vector<WordClue> words_of_failure(const Clues &clues);
-/// Sorted by `word`: those of the failing test's text that the failure does not have itself.
-std::vector<WordClue> words_of_test(std::string_view text, const Clues &clues);
+TestWords words_of_test(std::string_view text, const Clues &clues);
 
 /// Whether the failure has the last and most telling word of `name`: "objcopy" of "llvm-objcopy".
 bool mentions(const Clues &clues, std::string_view name);

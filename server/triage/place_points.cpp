@@ -41,22 +41,34 @@ bool is_remark(const DiffLine &line) {
   return RE2::PartialMatch(line.text, comment) && !RE2::PartialMatch(line.text, directive);
 }
 
-bool changes_only_far_from(const FileChange &file, std::optional<int> number) {
+bool changes_near(const FileChange &file, int number, int distance) {
+  return std::ranges::any_of(
+      file.lines, [&](const DiffLine &line) { return std::abs(line.number - number) <= distance; });
+}
+
+/// A change far from the error can still cause it, by way of a name that the error is about.
+bool changes_only_far_from(const FileChange &file, const Clues &clues) {
   constexpr int near = 30;
-  return number && *number <= file.line_count &&
-         std::ranges::none_of(file.lines, [&](const DiffLine &line) {
-           return std::abs(line.number - *number) <= near;
+  const std::optional<int> number = clues.failure.line;
+  return number && *number <= file.line_count && !changes_near(file, *number, near) &&
+         std::ranges::none_of(clues.names, [&](const NameClue &clue) {
+           return clue.mention == Mention::Named && is_compound(clue.name) &&
+                  (file.added_names.contains(clue.name) || file.removed_names.contains(clue.name));
          });
 }
 
 Point point_in_failing_file(const FileChange &file, const Clues &clues) {
+  constexpr int same_statements = 10;
   const Failure &failure = clues.failure;
   if (failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer)
-    return about(signals::crash_site_changed, file);
+    return about(failure.line && changes_near(file, *failure.line, same_statements)
+                     ? signals::crash_line_changed
+                     : signals::crash_site_changed,
+                 file);
   if (const DiffLine *line = failing_line(file, clues))
     return about(signals::failing_line_written, file, line);
-  return about(changes_only_far_from(file, failure.line) ? signals::failing_file_changed_elsewhere
-                                                         : signals::failing_file_changed,
+  return about(changes_only_far_from(file, clues) ? signals::failing_file_changed_elsewhere
+                                                  : signals::failing_file_changed,
                file);
 }
 
@@ -89,6 +101,20 @@ std::string_view unit_of(std::string_view path) {
   return name;
 }
 
+/// "Transforms/MergeICmps/a.ll" is the test of MergeICmps.cpp, and SmallVectorTest of
+/// SmallVector.h.
+bool is_tested_unit(std::string_view path, const Clues &clues) {
+  const std::string_view unit = unit_of(path);
+  std::string_view test = clues.test;
+  if (test.empty() && clues.failure.kind == FailureKind::UnitTest)
+    test = base_name(clues.file);
+  return has(test, unit) && (is_compound(unit) || has(unit, "-")) &&
+         (is_translation_unit(path) || is_header(path)) && !is_test_data(path) &&
+         !is_unit_test(path) && std::ranges::any_of(split(test, "/"), [&](std::string_view part) {
+           return unit_of(part) == unit;
+         });
+}
+
 } // namespace
 
 Point point_in_test(const FileChange &file, const Clues &clues) {
@@ -110,6 +136,8 @@ void find_place(const FileChange &file, const Clues &clues, Point &best) {
     best.offer(about(signals::named_file_changed, file));
   else if (!is_build_file(file.path) && unit_of(file.path) == unit_of(clues.file))
     best.offer({&signals::twin_changed, {code_span(file.path), code_span(base_name(clues.file))}});
+  if (is_tested_unit(file.path, clues))
+    best.offer(about(signals::namesake_changed, file));
   find_frames(file, clues, best);
 }
 
@@ -124,15 +152,6 @@ Point point_in_subsystem(const std::vector<const FileChange *> &code, const Clue
   for (const FileChange *file : code)
     if (!is_test_data(file->path) && (has(file->path, start) || file->path.starts_with(folder)))
       return {&signals::same_subsystem, {code_span(base_name(file->path)), code_span(folder)}};
-  return {};
-}
-
-Point point_beside_test(const Changes &changes, const Clues &clues) {
-  const std::string_view folder = folder_of(clues.test.empty() ? clues.file : clues.test);
-  for (const FileChange &file : changes.files)
-    if (is_test_data(file.path) && same_file(folder, folder_of(file.path)) &&
-        base_name(file.path) != base_name(clues.test.empty() ? clues.file : clues.test))
-      return {&signals::neighbour_test_changed, {code_span(base_name(file.path))}};
   return {};
 }
 

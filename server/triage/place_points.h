@@ -13,7 +13,5 @@ void find_place(const FileChange &file, const Clues &clues, Point &best);
 
 /// Tests and sources of one subsystem share a folder's name, such as "InstCombine" or "AMDGPU".
 Point point_in_subsystem(const std::vector<const FileChange *> &code, const Clues &clues);
-/// The tests that come with a change tell what it affects, even where its sources' names do not.
-Point point_beside_test(const Changes &changes, const Clues &clues);
 
 } // namespace culprit

@@ -1,6 +1,6 @@
 // signals.h - Each kind of evidence: how much it counts, and the sentence that states it.
 //
-// A factor multiplies the odds that a commit caused a failure, where 1 is a small commit to the
+// A factor multiplies the odds that a commit caused a failure, where 1 is a commit to the
 // failing project about which nothing else is known. A graded signal's factor applies once per unit
 // of its amount.
 //
@@ -31,21 +31,21 @@ using enum Strength;
 // clang-format off
 // Reach: can the changed files affect what failed? The file that comes closest decides.
 inline constexpr Signal own_project{"own_project", 1, 1, Some, ""};
-inline constexpr Signal dependency{"dependency", 0.246, 0.2, Some,
+inline constexpr Signal dependency{"dependency", 0.242, 0.2, Some,
   "It changes {}, which the failing code depends on."};
-inline constexpr Signal unnamed_backend{"unnamed_backend", 0.395, 0.3, Some,
+inline constexpr Signal unnamed_backend{"unnamed_backend", 0.368, 0.3, Some,
   "It changes only the {} backend, which the failure does not mention."};
-inline constexpr Signal unnamed_component{"unnamed_component", 0.333, 0.3, Some,
+inline constexpr Signal unnamed_component{"unnamed_component", 0.325, 0.3, Some,
   "It changes {}, which little else uses and the failure does not mention."};
 inline constexpr Signal not_included{"not_included", 0.0299, 0.03, Some,
   "It changes no header or build file, and the error is in a file that it leaves alone."};
-inline constexpr Signal test_support{"test_support", 0.0709, 0.1, Some,
+inline constexpr Signal test_support{"test_support", 0.0713, 0.1, Some,
   "It changes files that tests may share."};
-inline constexpr Signal other_backend{"other_backend", 0.00991, 0.01, Against,
+inline constexpr Signal other_backend{"other_backend", 0.00993, 0.01, Against,
   "It changes the {} backend, which this test does not run."};
 inline constexpr Signal other_project{"other_project", 0.003, 0.003, Against,
   "It changes {}, which {} does not depend on."};
-inline constexpr Signal inert{"inert", 0.000499, 0.0005, Against,
+inline constexpr Signal inert{"inert", 0.000498, 0.0005, Against,
   "It changes only documentation, comments, other tests or files that no build uses."};
 
 // Text: the failure's own text on a changed line of code. The best one counts.
@@ -53,79 +53,87 @@ inline constexpr Signal phrase_added{"phrase_added", 1000, 1000, Strong,
   "It adds the very text {} to {}."};
 inline constexpr Signal printed_name_novel{"printed_name_novel", 900, 900, Strong,
   "It {} {}, which {}, at {}."};
-inline constexpr Signal name_novel{"name_novel", 152, 150, Strong,
+inline constexpr Signal name_novel{"name_novel", 151, 150, Strong,
   "It {} {}, which {}, at {}."};
 inline constexpr Signal printed_name_changed{"printed_name_changed", 60, 60, Strong,
   "It {} {}, which {}, at {}."};
 inline constexpr Signal message_added{"message_added", 50, 50, Strong,
   "It adds the message {} to {}."};
-inline constexpr Signal error_name_novel{"error_name_novel", 21.2, 20, Strong,
+inline constexpr Signal error_name_novel{"error_name_novel", 21, 20, Strong,
   "It {} {}, which {}, at {}."};
-inline constexpr Signal nearby_name_novel{"nearby_name_novel", 3.89, 6, Some,
+inline constexpr Signal nearby_name_novel{"nearby_name_novel", 3.84, 6, Some,
   "It {} {}, which {}, at {}."};
-inline constexpr Signal name_changed{"name_changed", 5.26, 5, Some,
+inline constexpr Signal name_changed{"name_changed", 5.16, 5, Some,
   "It {} {}, which {}, at {}."};
-inline constexpr Signal nearby_name_changed{"nearby_name_changed", 2.63, 2, Some,
+inline constexpr Signal nearby_name_changed{"nearby_name_changed", 2.56, 2, Some,
   "It {} {}, which {}, at {}."};
 
 // Place: the failure's test, file or function among the changed ones. The best one counts.
-inline constexpr Signal failing_line_written{"failing_line_written", 200, 200, Strong,
+inline constexpr Signal failing_line_written{"failing_line_written", 189, 200, Strong,
   "It wrote the failing line of {}."};
-inline constexpr Signal test_added{"test_added", 180, 200, Strong,
+inline constexpr Signal test_added{"test_added", 154, 200, Strong,
   "It adds the failing test, {}."};
-inline constexpr Signal failing_file_changed{"failing_file_changed", 64.5, 60, Strong,
+inline constexpr Signal failing_file_changed{"failing_file_changed", 64.4, 60, Strong,
   "It changes the failing file, {}."};
 inline constexpr Signal top_frame_changed{"top_frame_changed", 40, 40, Strong,
   "It changes {}, which {}."};
-inline constexpr Signal test_changed{"test_changed", 36.7, 30, Strong,
+inline constexpr Signal test_changed{"test_changed", 39.2, 30, Strong,
   "It changes the failing test, {}."};
+inline constexpr Signal crash_line_changed{"crash_line_changed", 20, 20, Strong,
+  "It changes {} right where the run ended."};
+inline constexpr Signal namesake_changed{"namesake_changed", 11.5, 12, Strong,
+  "It changes {}, which the failing test is named after."};
 inline constexpr Signal test_input_changed{"test_input_changed", 10, 10, Some,
   "It changes {}, which the test reads."};
-inline constexpr Signal crash_site_changed{"crash_site_changed", 3.89, 6, Some,
+inline constexpr Signal crash_site_changed{"crash_site_changed", 3.86, 6, Some,
   "It changes {}, where the run ended."};
-inline constexpr Signal failing_file_changed_elsewhere{"failing_file_changed_elsewhere", 4.81, 5, Some,
+inline constexpr Signal failing_file_changed_elsewhere{"failing_file_changed_elsewhere", 4.88, 5, Some,
   "It changes {}, but far from the failing line."};
-inline constexpr Signal named_file_changed{"named_file_changed", 5.16, 4.5, Some,
+inline constexpr Signal named_file_changed{"named_file_changed", 4.06, 4.5, Some,
   "It changes {}, which the log names."};
 inline constexpr Signal lower_frame_changed{"lower_frame_changed", 4, 4, Some,
   "It changes {}, which {}."};
-inline constexpr Signal twin_changed{"twin_changed", 2.6, 3, Some,
+inline constexpr Signal twin_changed{"twin_changed", 2.62, 3, Some,
   "It changes {}, which is named like {}."};
 
 // Neighbourhood: the failure's folder.
-inline constexpr Signal same_subsystem{"same_subsystem", 2.74, 2, Some,
+inline constexpr Signal same_subsystem{"same_subsystem", 2.72, 2, Some,
   "It changes {}, and the failure is in {} too."};
-inline constexpr Signal neighbour_test_changed{"neighbour_test_changed", 1.5, 2, Some,
-  "Its change of code comes with a change to {}, in the failing test's folder."};
 
 // Words: graded by how unlikely it is that the commit has them by chance.
-inline constexpr Signal words_in_message{"words_in_message", 1.56, 1.3, Some,
+inline constexpr Signal words_in_message{"words_in_message", 2.19, 1.5, Some,
   "Its message shares words with the failure: {}."};
-inline constexpr Signal words_in_paths{"words_in_paths", 1.76, 1.3, Some,
+inline constexpr Signal words_in_paths{"words_in_paths", 2.18, 1.5, Some,
   "The paths that it changes share words with the failure: {}."};
-inline constexpr Signal words_in_lines{"words_in_lines", 1.68, 1.3, Some,
+inline constexpr Signal words_in_lines{"words_in_lines", 2.12, 1.5, Some,
   "Its changed code shares words with the failure: {}."};
-inline constexpr Signal words_of_test{"words_of_test", 1.46, 1.3, Some,
-  "Its message or paths share words with the failing test's text: {}."};
+inline constexpr Signal words_nearby{"words_nearby", 1.46, 1.3, Some,
+  "The code around its changes shares words with the failure: {}."};
+inline constexpr Signal words_in_tests{"words_in_tests", 1.71, 1.3, Some,
+  "Its changes to tests share words with the failure: {}."};
+inline constexpr Signal test_commands_in_subject{"test_commands_in_subject", 1.82, 1.5, Some,
+  "Its message or paths share words with the commands of the failing test: {}."};
+inline constexpr Signal test_words_in_subject{"test_words_in_subject", 1.5, 1.3, Some,
+  "Its message or paths share words with the text of the failing test: {}."};
+inline constexpr Signal test_words_in_lines{"test_words_in_lines", 1.53, 1.3, Some,
+  "Its changed code shares words with the text of the failing test: {}."};
 
 // Nature: what sort of commit it is, whatever failed.
-inline constexpr Signal large{"large", 1.1, 1.1, Some,
-  "It changes {} of code."};
-inline constexpr Signal enables{"enables", 2.98, 2, Some,
+inline constexpr Signal enables{"enables", 2.99, 2, Some,
   "Its title says that it turns something on or changes a default."};
-inline constexpr Signal build_file_changed{"build_file_changed", 2.05, 3, Some,
+inline constexpr Signal build_file_changed{"build_file_changed", 2.24, 3, Some,
   "It changes {}, and the build failed outside any source file."};
-inline constexpr Signal reland{"reland", 1.93, 1.5, Some,
+inline constexpr Signal reland{"reland", 1.98, 1.5, Some,
   "It lands a change again that had been reverted."};
-inline constexpr Signal revert{"revert", 0.2, 0.5, Some,
+inline constexpr Signal revert{"revert", 0.233, 0.5, Some,
   "But it is a revert, and those seldom break anything."};
-inline constexpr Signal no_functional_change{"no_functional_change", 0.266, 0.5, Some,
+inline constexpr Signal no_functional_change{"no_functional_change", 0.277, 0.5, Some,
   "But its message says that it changes no behaviour."};
 
 // Order: what later commits of the range did to the failing test or file.
-inline constexpr Signal test_added_later{"test_added_later", 0.26, 0.3, Some,
+inline constexpr Signal test_added_later{"test_added_later", 0.269, 0.3, Some,
   "But the failing test came only later, with {}."};
-inline constexpr Signal site_changed_later{"site_changed_later", 0.591, 0.5, Some,
+inline constexpr Signal site_changed_later{"site_changed_later", 0.486, 0.5, Some,
   "But {} changed the same file afterwards."};
 // clang-format on
 

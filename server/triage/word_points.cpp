@@ -33,8 +33,18 @@ void collect_paths(const Reachable &commit, WordSets &sets) {
 
 void collect_lines(const Reachable &commit, WordSets &sets) {
   for (const FileChange *file : commit.files)
-    if (!is_test_data(file->path))
-      sets.push_back(&file->words);
+    sets.push_back(&file->words);
+}
+
+void collect_nearby(const Reachable &commit, WordSets &sets) {
+  for (const FileChange *file : commit.files)
+    sets.push_back(&file->nearby_words);
+}
+
+/// A commit that changes what a tool prints has to update the tests that its author ran.
+void collect_test_lines(const Reachable &commit, WordSets &sets) {
+  if (!commit.excused && !std::ranges::all_of(commit.files, is_test_data, &FileChange::path))
+    sets.push_back(&commit.changes().test_line_words);
 }
 
 void collect_subject(const Reachable &commit, WordSets &sets) {
@@ -136,19 +146,33 @@ void add_points(std::vector<std::vector<Point>> &points, const std::vector<Reach
       points[i].push_back(std::move(point));
 }
 
+/// A commit that has a word in one place tends to have it in the others, so the sum is flattened.
+void temper(std::vector<Point> &points) {
+  constexpr double knee = 8;
+  double sum = 0;
+  for (const Point &point : points)
+    sum += point.amount;
+  for (Point &point : points)
+    point.amount *= knee * std::log1p(sum / knee) / sum;
+}
+
 } // namespace
 
 std::vector<std::vector<Point>> word_points(const std::vector<Reachable> &range,
                                             const Clues &clues) {
-  constexpr std::array<Field, 3> fields = {{{signals::words_in_message, 50, collect_message},
-                                            {signals::words_in_paths, 20, collect_paths},
-                                            {signals::words_in_lines, 250, collect_lines}}};
-  constexpr Field subject{signals::words_of_test, 70, collect_subject};
   std::vector<std::vector<Point>> points(range.size());
-  for (const Field &field : fields)
-    add_points(points, range, field, clues.words);
-  if (!range.empty() && range.back().candidate->test_words)
-    add_points(points, range, subject, *range.back().candidate->test_words);
+  add_points(points, range, {signals::words_in_message, 50, collect_message}, clues.words);
+  add_points(points, range, {signals::words_in_paths, 20, collect_paths}, clues.words);
+  add_points(points, range, {signals::words_in_lines, 250, collect_lines}, clues.words);
+  add_points(points, range, {signals::words_nearby, 100, collect_nearby}, clues.words);
+  add_points(points, range, {signals::words_in_tests, 100, collect_test_lines}, clues.words);
+  if (const TestWords *test = range.empty() ? nullptr : range.back().candidate->test_words.get()) {
+    add_points(points, range, {signals::test_commands_in_subject, 70, collect_subject},
+               test->commands);
+    add_points(points, range, {signals::test_words_in_subject, 70, collect_subject}, test->text);
+    add_points(points, range, {signals::test_words_in_lines, 100, collect_lines}, test->text);
+  }
+  std::ranges::for_each(points, temper);
   return points;
 }
 

@@ -19,6 +19,12 @@ struct WordClue {
   double emphasis = 1; ///< Less for a word that is only around the failure.
 };
 
+/// Those of the failing test that the failure does not have itself. Both are sorted by `word`.
+struct TestWords {
+  std::vector<WordClue> commands; ///< Of its RUN lines and its target.
+  std::vector<WordClue> text;     ///< Of all of it.
+};
+
 /// Calls `visit(stem, spelling)`, where `spelling` is a part of `text`.
 void for_each_word(std::string_view text,
                    const std::function<void(std::string_view, std::string_view)> &visit);

@@ -44,7 +44,9 @@ struct FileChange {
   std::vector<DiffLine> lines;
   std::vector<std::string> functions;  ///< Qualified names of what encloses the changed lines.
   NameUses added_names, removed_names; ///< Outside comments.
-  Words words;                         ///< Of `lines` and `functions`.
+  std::string surroundings;            ///< The unchanged code next to the added lines.
+  Words nearby_words;                  ///< Of `surroundings` and `functions`.
+  Words words;                         ///< Of `lines`.
   std::vector<Literal> literals;
 };
 
@@ -53,6 +55,8 @@ struct Changes {
   bool known = false; ///< False when the clone lacks the parent or a tree.
   std::vector<FileChange> files;
   Words message_words, code_path_words, test_path_words;
+  Words test_line_words; ///< Of the changed lines of a few of its tests, once `tests_sampled`.
+  bool tests_sampled = false;
   bool claims_no_effect = false; ///< Its message says "NFC" or the like.
   bool enables = false; ///< Its title says that it turns something on, or changes a default.
 };

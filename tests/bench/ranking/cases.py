@@ -8,6 +8,8 @@ from pathlib import Path
 
 def load_cases(path, clones):
     """Each case gains `clone`, the repository at CLONES/OWNER+NAME or its subfolder `repo`."""
+    if not Path(path).is_file():
+        raise SystemExit(f"error: there is no file of cases at {path}; see docs/ranking.md")
     cases = [json.loads(line) for line in Path(path).read_text().splitlines()]
     for case in cases:
         folder = Path(clones) / case["repo"].replace("/", "+")
