@@ -24,8 +24,9 @@ std::string outline(std::string_view head) {
   int parens = 0;
   int angles = 0;
   for (const char c : head) {
-    const bool in_operator = (c == '<' || c == '>') && kept.find("operator") != std::string::npos &&
-                             kept.find('(') == std::string::npos;
+    const size_t keyword = c == '<' ? kept.find("operator") : std::string::npos;
+    const bool in_operator =
+        keyword != std::string::npos && kept.find('(', keyword) == std::string::npos;
     parens -= c == ')' && parens > 0 ? 1 : 0;
     angles += c == '<' && parens == 0 && !in_operator ? 1 : 0;
     if (parens == 0 && angles == 0)
@@ -36,20 +37,40 @@ std::string outline(std::string_view head) {
   return kept;
 }
 
-/// What the text before a brace or a semicolon declares.
-Head classify(std::string_view text) {
-  static const RE2 macro(R"(\b(?:[A-Z][A-Z0-9_]+|__attribute__|alignas|decltype) *\(\))");
+/// Whether an outline is one call of something in capitals, and no more.
+bool is_macro_call(std::string_view head) {
+  static const RE2 call(R"( *[A-Z_][A-Z0-9_]+ *\(\) *)");
+  return RE2::FullMatch(head, call);
+}
+
+/// What the text before a brace or a semicolon declares, in the type or namespace `owner`.
+Head classify(std::string_view text, std::string_view owner) {
+  // Functions and classes can be in capitals too, but then no other name follows the parentheses.
+  static const RE2 attribute(
+      R"((^|[^\w:~])(?:[A-Z_][A-Z0-9_]+|__attribute__|__declspec|alignas|decltype|explicit) *\(\)([ *&]*[\w~]))");
+  static const RE2 bracketed(R"(\[\[[^\]]*\]\])");
+  static const RE2 qualifiers(R"(\)(?: *\b(?:const|noexcept|override|final)\b)+)");
+  static const RE2 test(R"(\s*(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)\s*,\s*(\w+)\s*\)\s*)");
   static const RE2 space(R"(\bnamespace\b *([\w:]*) *$|^ *extern\b[^\w]*$)");
   static const RE2 function(R"(^[^=(]*?((?:\w+ *:: *)*(?:operator\b *(?:\(\)|[^(]+)|~?\w+)) *\()");
   static const RE2 type(
       R"(\b(?:class|struct|union|enum) +(?:\w+ +)*?(\w+(?:::\w+)*) *(?:final *)?(?::[^:].*)?$)");
   constexpr size_t longest_head = 4096;
 
-  std::string head = outline(text.substr(0, longest_head));
-  RE2::GlobalReplace(&head, macro, " ");
   std::string name;
-  if (RE2::PartialMatch(head, function, &name))
+  if (std::string suite; RE2::FullMatch(text, test, &suite, &name))
+    return {Role::Function, suite + "." + name};
+  std::string head = outline(text.substr(0, longest_head));
+  RE2::GlobalReplace(&head, bracketed, " ");
+  RE2::GlobalReplace(&head, qualifiers, ")");
+  while (RE2::Replace(&head, attribute, R"(\1 \2)")) {
+  }
+  if (RE2::PartialMatch(head, function, &name)) {
+    const bool is_keyword = parsing::is_any(name, {"static_assert", "void", "int", "bool", "char"});
+    if (is_keyword || (is_macro_call(head) && name != owner))
+      return {};
     return {Role::Function, without_spaces(name)};
+  }
   if (RE2::PartialMatch(head, space, &name))
     return {Role::Namespace, name};
   if (RE2::PartialMatch(head, type, &name))
@@ -74,10 +95,11 @@ public:
 
   std::vector<std::string> run() {
     for (char c = next(); c != '\0' && !unclaimed_.empty(); c = next()) {
-      if (head_line_ == 0) {
+      if (head_line_ == 0 || follows_macro(c)) {
         head_.clear();
         head_line_ = line_;
       }
+      last_line_ = line_;
       parens_ += (c == '(' ? 1 : 0) - (c == ')' && parens_ > 0 ? 1 : 0);
       if (c == '{')
         open_brace();
@@ -119,6 +141,16 @@ private:
     return before.ends_with("\\\n") || before.ends_with("\\\r\n");
   }
 
+  /// INITIALIZE_PASS(...) and its like end with no semicolon, and are no part of what comes next.
+  bool follows_macro(char c) const {
+    return line_ > last_line_ && parens_ == 0 && head_.ends_with(')') && is_name_char(c) &&
+           is_macro_call(outline(head_));
+  }
+
+  Head classify_head() const {
+    return classify(head_, open_.empty() ? std::string_view() : open_.back().head.name);
+  }
+
   void extend_head(char c) {
     if (spaced_)
       head_ += ' ';
@@ -148,7 +180,7 @@ private:
     const int line = std::exchange(head_line_, 0);
     constexpr size_t deepest = 64;
     if (may_hold_declarations(head_) && open_.size() < deepest)
-      if (Head head = classify(head_); head.role == Role::Namespace || head.role == Role::Type) {
+      if (Head head = classify_head(); head.role == Role::Namespace || head.role == Role::Type) {
         open_.push_back({std::move(head), line});
         return;
       }
@@ -174,7 +206,7 @@ private:
   /// Naming a function is the slow part, so it is done only for those that are asked about.
   void end_function(int first_line) {
     if (holds_wanted_line(first_line))
-      if (const Head head = classify(head_); head.role == Role::Function)
+      if (const Head head = classify_head(); head.role == Role::Function)
         claim(head.name, first_line);
   }
 
@@ -193,7 +225,7 @@ private:
   std::string_view text_; ///< Followed by a NUL.
   std::set<int> unclaimed_;
   size_t at_ = 0;
-  int line_ = 1;
+  int line_ = 1, last_line_ = 1; ///< Of this character, and of the one before.
   bool spaced_ = false;
   std::string head_; ///< What was read since the last declaration ended.
   int head_line_ = 0, parens_ = 0;
