@@ -19,7 +19,7 @@ CREATE TABLE posts (
   error TEXT NOT NULL, failed_at REAL, locked INTEGER NOT NULL,
   UNIQUE (sha, kind)
 ) STRICT;
-CREATE INDEX posts_due ON posts (next_try) WHERE next_try IS NOT NULL;
+CREATE INDEX posts_due ON posts (next_try, delivery) WHERE next_try IS NOT NULL;
 CREATE INDEX posts_sent ON posts (sent_at) WHERE sent_at IS NOT NULL;
 CREATE INDEX posts_failed ON posts (failed_at) WHERE failed_at IS NOT NULL;
 CREATE INDEX posts_clearing ON posts (pr) WHERE kind = 'clearance';

@@ -1,6 +1,7 @@
 #include "server/github/accusations.h"
 
 #include "parsers/log_parser.h"
+#include "server/github/stored_time.h"
 #include "server/pipeline/clearing.h"
 #include "storage/posts.h"
 #include "storage/records/text.h"
@@ -24,17 +25,14 @@ std::optional<Accusation> read_accusation(const RemoteComment &comment) {
 
 } // namespace
 
-void ignore_earlier_accusations(Db &db) {
-  save_setting(db, cursor_setting, std::to_string(std::time(nullptr)));
-}
+void ignore_earlier_accusations(Db &db) { save_time(db, cursor_setting, std::time(nullptr)); }
 
 AccusationWatch::AccusationWatch(Store &store, Session &session, const GitHubConfig &config,
                                  const CommentOptions &options)
     : store_(store), session_(session), config_(config), options_(options),
       poll_(config.retry_seconds) {
-  const auto cursor = store.read([](Db &db) { return load_setting(db, cursor_setting); });
   since_ = newest_ = std::max<Time>(std::time(nullptr) - seconds_per_day,
-                                    parsing::leading_number<Time>(cursor.value_or("")).value_or(0));
+                                    load_time(store, cursor_setting).value_or(0));
 }
 
 bool AccusationWatch::step() {
@@ -59,7 +57,7 @@ double AccusationWatch::poll_page() {
     store_.write([&](Db &db) {
       for (const Accusation &accusation : found)
         insert_accusation(db, accusation);
-      save_setting(db, cursor_setting, std::to_string(since_));
+      save_time(db, cursor_setting, since_);
     });
   if (!next_.empty())
     return 0;

@@ -1,8 +1,8 @@
 #include "server/github/bot.h"
 
+#include "server/github/stored_time.h"
 #include "server/pipeline/wakeup.h"
 #include "storage/posts.h"
-#include "storage/records/text.h"
 
 #include <spdlog/spdlog.h>
 
@@ -12,7 +12,7 @@ namespace culprit::github {
 namespace {
 
 constexpr std::string_view scope_setting = "posting scope";
-constexpr std::string_view hold_setting = "rate limited until";
+constexpr std::string_view limit_setting = "rate limited until";
 
 } // namespace
 
@@ -42,9 +42,8 @@ Bot::Bot(Store &store, BotOptions options, Credentials credentials, std::functio
     accusations_.emplace(store, session_, options_.github, options_.comments);
   if (options_.github.open_pulls)
     index_.emplace(store, session_, options_.github, options_.areas);
-  const auto hold = store.read([](Db &db) { return load_setting(db, hold_setting); });
-  saved_hold_ = static_cast<Instant>(parsing::leading_number<Time>(hold.value_or("")).value_or(0));
-  session_.channel().limit_until(saved_hold_);
+  saved_limit_ = load_time(store, limit_setting).value_or(0);
+  session_.channel().limit_until(static_cast<Instant>(saved_limit_));
 }
 
 /// The index leaves a fifth of the hour's requests to the comments.
@@ -56,8 +55,25 @@ bool Bot::has_spare_quota() {
 bool Bot::step() {
   // After an outage, a queued comment may be about a break that is over.
   has_caught_up_ = has_caught_up_ || caught_up_();
-  return poster_.step(has_caught_up_) || (accusations_ && accusations_->step()) ||
-         (index_ && has_spare_quota() && index_->step());
+  bool busy = false;
+  std::string trouble;
+  try {
+    busy = poster_.step(has_caught_up_) || (accusations_ && accusations_->step()) ||
+           (index_ && has_spare_quota() && index_->step());
+  } catch (const Error &error) {
+    trouble = error.what();
+  }
+  save_limit();
+  publish(trouble);
+  return busy;
+}
+
+/// Calling on after a restart would risk a ban.
+void Bot::save_limit() {
+  const auto until = static_cast<Time>(std::ceil(session_.channel().status().limited_until));
+  if (until > saved_limit_)
+    store_.write([&](Db &db) { save_time(db, limit_setting, until); });
+  saved_limit_ = until;
 }
 
 void Bot::run(const std::stop_token &stop) {
@@ -67,21 +83,9 @@ void Bot::run(const std::stop_token &stop) {
   while (!stop.stop_requested()) {
     bool busy = false;
     try {
-      const Channel::Status channel = session_.channel().status();
-      if (channel.limited_until > saved_hold_) { // Calling on after a restart would risk a ban.
-        saved_hold_ = std::ceil(channel.limited_until);
-        store_.write(
-            [&](Db &db) { save_setting(db, hold_setting, fmt::format("{:.0f}", saved_hold_)); });
-      }
-      if (wall_clock() >= channel.held_until) {
-        busy = step();
-        publish("");
-      }
+      busy = wall_clock() >= session_.channel().status().held_until && step();
     } catch (const Stopping &) {
       return;
-    } catch (const Error &error) {
-      publish(error.what());
-      busy = true;
     } catch (const std::exception &error) {
       spdlog::error("cannot work with GitHub: {}", error.what());
       publish(error.what());

@@ -37,6 +37,7 @@ public:
 private:
   bool step();
   bool has_spare_quota();
+  void save_limit();
   void publish(const std::string &error);
 
   Store &store_;
@@ -48,7 +49,7 @@ private:
   Poster poster_;
   std::optional<AccusationWatch> accusations_;
   std::optional<PullIndex> index_;
-  Instant saved_hold_ = 0;
+  Time saved_limit_ = 0;
   std::mutex status_mutex_;
   Status status_;
 };

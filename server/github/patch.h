@@ -15,7 +15,7 @@ struct Unpatched {
 /// Nothing if the patch does not fit `new_text`.
 std::optional<Unpatched> unpatch(std::string_view new_text, std::string_view patch);
 
-/// The text of a file that the patch adds.
+/// The new text of a file that the patch adds or deletes.
 std::string added_text(std::string_view patch);
 
 } // namespace culprit::github

@@ -18,6 +18,16 @@ Thread thread_of(const Post &post) { return {post.thread(), post.commit}; }
 
 std::string_view first_line(std::string_view body) { return trim(parsing::before(body, "\n")); }
 
+bool is_final(PostAction action) {
+  return action == PostAction::Rest || action == PostAction::Drop || action == PostAction::Expire;
+}
+
+/// No earlier request has created the post.
+void note_absence(Db & /*db*/, Post &post) {
+  post.unsure = false;
+  post.sent_at.reset();
+}
+
 void clear_failure(Post &post) {
   post.attempts = 0;
   post.error.clear();
@@ -54,22 +64,29 @@ Poster::Poster(Store &store, Session &session, const GitHubConfig &config,
 bool Poster::step(bool caught_up) {
   caught_up_ = caught_up;
   waiting_.clear();
-  const auto next = store_.read([&](Db &db) -> std::optional<std::pair<PostAction, Post>> {
+  std::vector<Id> finished;
+  std::optional<std::pair<PostAction, Post>> next;
+  store_.read([&](Db &db) {
     std::vector<Post> due = due_posts(db, wall_clock());
     // What keeps failing goes last, since each timeout takes long.
     std::ranges::stable_sort(due, {}, [](const Post &post) {
       return std::tuple(post.attempts, post.kind, post.delivery != Delivery::Queued);
     });
-    for (Post &post : due) {
-      const NextStep next = decide(db, post);
-      if (next.action != PostAction::Wait)
-        return std::pair(next.action, std::move(post));
-      ++waiting_[std::string(next.awaited)];
-    }
-    return std::nullopt;
+    for (Post &post : due)
+      if (const auto [action, awaited] = decide(db, post); action == PostAction::Wait)
+        ++waiting_[std::string(awaited)];
+      else if (is_final(action))
+        finished.push_back(post.id);
+      else if (!next)
+        next.emplace(action, std::move(post));
   });
+  if (!finished.empty())
+    store_.write([&](Db &db) {
+      for (const Id id : finished)
+        settle(db, load_post(db, id));
+    });
   if (!next)
-    return false;
+    return !finished.empty();
   try {
     carry_out(next->first, next->second);
   } catch (const Error &error) {
@@ -100,8 +117,6 @@ void Poster::carry_out(PostAction action, const Post &post) {
     verify(post);
   else if (action == PostAction::Search)
     adopt(post);
-  else if (action != PostAction::Create && action != PostAction::Edit)
-    settle(post);
   else if (is_still_locked(post))
     throw Error(Trouble::Locked, post.error);
   else if (action == PostAction::Edit)
@@ -118,17 +133,16 @@ void Poster::update(const Post &post, const std::function<void(Db &, Post &)> &c
   });
 }
 
-void Poster::settle(const Post &post) {
-  update(post, [&](Db &db, Post &stored) {
-    const PostAction action = decide(db, stored).action;
-    if (action == PostAction::Drop || action == PostAction::Expire)
-      stored.delivery = action == PostAction::Drop ? Delivery::Dropped : Delivery::Expired;
-    else if (action != PostAction::Rest)
-      return;
-    if (stored.delivery != Delivery::Expired) // There, the error tells why it is.
-      clear_failure(stored);
-    stored.next_try.reset();
-  });
+void Poster::settle(Db &db, Post post) const {
+  const PostAction action = decide(db, post).action;
+  if (!is_final(action))
+    return;
+  if (action != PostAction::Rest)
+    post.delivery = action == PostAction::Drop ? Delivery::Dropped : Delivery::Expired;
+  if (post.delivery != Delivery::Expired) // There, the error tells why it is.
+    clear_failure(post);
+  post.next_try.reset();
+  save_post(db, post);
 }
 
 std::optional<int> Poster::find_pr(const Post &post) {
@@ -179,10 +193,7 @@ bool Poster::adopt(const Post &post) {
   if (own != comments.end())
     update(post, [&](Db &, Post &stored) { note_arrival(stored, *own, own->body); });
   else if (post.unsure)
-    update(post, [](Db &, Post &stored) {
-      stored.unsure = false;
-      stored.sent_at.reset();
-    });
+    update(post, note_absence);
   return own != comments.end();
 }
 
@@ -217,10 +228,7 @@ void Poster::create(const Post &post) {
     update(post, [&](Db &, Post &stored) { note_arrival(stored, comment, *body); });
   } catch (const Error &error) {
     if (error.trouble != Trouble::Unknown)
-      update(post, [](Db &, Post &stored) {
-        stored.unsure = false;
-        stored.sent_at.reset();
-      });
+      update(post, note_absence);
     note_refusal(post, *body, error);
   }
 }

@@ -28,7 +28,8 @@ private:
   void carry_out(PostAction action, const Post &post);
   /// Changes the post as it is stored now, since triage may have revised it meanwhile.
   void update(const Post &post, const std::function<void(Db &, Post &)> &change);
-  void settle(const Post &post);
+  /// Takes the post off the due ones, unless triage has just given it more to do.
+  void settle(Db &db, Post post) const;
 
   void verify(const Post &post);
   std::optional<int> find_pr(const Post &post);

@@ -13,23 +13,11 @@ bool is_source(const std::string &path) {
   return syntax_of(path) == Syntax::CLike && !is_test_data(path);
 }
 
-std::string new_text(Session &session, const FileRow &row) {
-  if (row.change.status == FileStatus::Modified)
-    return get_blob(session, row.change.new_blob);
-  return row.change.status == FileStatus::Added ? added_text(*row.patch) : "";
-}
-
-void find_functions(Session &session, FileRow &row, bool lenient) {
-  try {
-    const std::string text = new_text(session, row);
-    if (std::optional<Unpatched> before = unpatch(text, *row.patch)) {
-      row.change.lines = std::move(before->lines);
-      row.change.read = true;
-      analyse_file(row.change, before->old_text, text);
-    }
-  } catch (const Error &error) {
-    if (!lenient || error.is_general())
-      throw;
+void find_functions(FileRow &row, const std::string &new_text) {
+  if (std::optional<Unpatched> before = unpatch(new_text, *row.patch)) {
+    row.change.lines = std::move(before->lines);
+    row.change.read = true;
+    analyse_file(row.change, before->old_text, new_text);
   }
 }
 
@@ -47,10 +35,19 @@ Changes read_pull_files(Session &session, int number, const std::vector<Area> &a
   for (FileRow &row : list_files(session, number)) {
     const std::string &path = row.change.path;
     int &left = is_area_source(areas, path) ? area_sources_left : other_sources_left;
-    if (!is_source(path))
-      row.change.read = true;
-    else if (row.patch && (row.change.status != FileStatus::Modified || left-- > 0))
-      find_functions(session, row, lenient);
+    try {
+      if (!is_source(path))
+        row.change.read = true;
+      else if (row.patch && row.change.status != FileStatus::Modified)
+        find_functions(row, added_text(*row.patch));
+      else if (row.patch && left-- > 0)
+        find_functions(row, get_blob(session, row.change.new_blob));
+    } catch (const Error &error) {
+      if (!lenient || error.is_general())
+        throw;
+      if (error.trouble == Trouble::Unknown) // Comments would wait for one timeout after another.
+        area_sources_left = other_sources_left = 0;
+    }
     if (!row.previous_path.empty())
       changes.files.push_back({.path = row.previous_path,
                                .status = FileStatus::Deleted,

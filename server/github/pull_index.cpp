@@ -1,9 +1,9 @@
 #include "server/github/pull_index.h"
 
 #include "server/github/pull_files.h"
+#include "server/github/stored_time.h"
 #include "server/triage/areas.h"
 #include "storage/pulls.h"
-#include "storage/records/text.h"
 
 namespace culprit::github {
 namespace {
@@ -13,11 +13,6 @@ constexpr std::string_view cursor_setting = "open pulls updated up to";
 constexpr std::string_view swept_setting = "open pulls swept at";
 constexpr std::string_view rules_setting = "open pulls' area rules";
 
-std::optional<Time> load_time(Store &store, std::string_view setting) {
-  return parsing::leading_number<Time>(
-      store.read([&](Db &db) { return load_setting(db, setting); }).value_or(""));
-}
-
 } // namespace
 
 void keep_index_of(Store &store, const std::string &repo) {
@@ -25,8 +20,8 @@ void keep_index_of(Store &store, const std::string &repo) {
     if (load_setting(db, repo_setting).value_or("") == repo)
       return;
     delete_open_pulls(db);
-    save_setting(db, cursor_setting, "");
-    save_setting(db, swept_setting, "");
+    save_time(db, cursor_setting, std::nullopt);
+    save_time(db, swept_setting, std::nullopt);
     save_setting(db, repo_setting, repo);
   });
 }
@@ -97,7 +92,7 @@ double PullIndex::poll_page() {
   if (!poll_next_.empty())
     return 0;
   if (cursor_ != poll_newest_)
-    store_.write([&](Db &db) { save_setting(db, cursor_setting, std::to_string(poll_newest_)); });
+    store_.write([&](Db &db) { save_time(db, cursor_setting, poll_newest_); });
   cursor_ = poll_newest_;
   last_poll_ = std::time(nullptr);
   return config_.poll_seconds;
@@ -119,7 +114,7 @@ double PullIndex::sweep_page() {
     check_unseen(*unseen_.begin());
     return 0;
   }
-  store_.write([](Db &db) { save_setting(db, swept_setting, std::to_string(std::time(nullptr))); });
+  store_.write([](Db &db) { save_time(db, swept_setting, std::time(nullptr)); });
   sweep_listed_ = false;
   return seconds_per_day;
 }
@@ -139,7 +134,7 @@ void PullIndex::check_unseen(int number) {
 bool PullIndex::read_next_pull() {
   constexpr int strict_attempts = 3;
   const auto unread = store_.read([](Db &db) { return next_unread_pull(db, wall_clock()); });
-  if (!unread)
+  if (!unread || wall_clock() < files_due_)
     return false;
   try {
     const Changes changes =
@@ -152,6 +147,7 @@ bool PullIndex::read_next_pull() {
   } catch (const Error &error) {
     if (error.is_general())
       throw;
+    files_due_ = wall_clock() + config_.retry_seconds;
     const Instant until = wall_clock() + retry_delay(unread->attempts + 1, config_.retry_seconds);
     store_.write([&](Db &db) { postpone_pull(db, unread->number, until, error.what()); });
   }

@@ -48,6 +48,8 @@ private:
   bool sweep_listed_ = false;
   std::string sweep_next_;
   std::set<int> unseen_; ///< Indexed PRs that the sweep has not met.
+
+  Instant files_due_ = 0; ///< After a failure, since an outage would fail every PR in turn.
 };
 
 /// Empties the index unless it is that of `repo`, which is empty if no index is kept.

@@ -28,6 +28,8 @@ public:
     log_has_secret_ = quote_.screen(failure.key_line);
     for (const Check &check : failure.checks)
       log_has_secret_ = quote_.screen(check.actual + "\n" + check.expected) || log_has_secret_;
+    quote_.screen(failure.excerpt);
+    quote_.screen(failure.command);
     if (suspect_.diff)
       quote_.screen(suspect_.diff->line.text);
     for (const auto *commit :
@@ -38,8 +40,7 @@ public:
   }
 
   std::string blaming() const {
-    return fmt::format("**{}**{}\n\n", claim(), explanation()) + evidence() + advice() +
-           commands(true);
+    return "**" + claim() + "**\n\n" + evidence() + advice() + commands(true);
   }
 
   std::string resolved() const {
@@ -63,13 +64,6 @@ private:
                          cite(*verdict_.conflict), what);
     return fmt::format("Commit {} appears to have {} {}.", commit,
                        verdict_.exposed ? "exposed a failure in" : "broken", what);
-  }
-
-  std::string explanation() const {
-    if (verdict_.conflict)
-      return fmt::format(" Each may be fine without the other; {} is {}.", cite(*verdict_.conflict),
-                         quote_.code(verdict_.conflict->title));
-    return verdict_.exposed ? " It changes only tests, so the fault itself may be older." : "";
   }
 
   std::string ending() const {
@@ -117,9 +111,10 @@ private:
   }
 
   std::string reasons() const {
+    const size_t most = most_unfolded - (suspect_.diff ? 1 : 0); // The changed line is one.
     std::vector<std::string> items;
     for (const std::string &sentence : suspect_.evidence)
-      if (items.size() < most_unfolded)
+      if (items.size() < most)
         items.push_back(quote_.sentence(sentence));
     if (items.size() <= 1)
       return items.empty() ? "" : "**Why this commit:** " + items.front() + "\n\n";

@@ -98,6 +98,28 @@ describe("one comment per commit", { concurrency: 3 }, () => {
     );
   });
 
+  scenario("stays small with 5,000 failing tests", {}, async (lab, github) => {
+    const commit = lab.land(11, { "llvm/lib/IR/Printer.cpp": 'print("laneBudget: 0");\n' });
+    const failure = (_, index) => {
+      const test = `CodeGen/${"long-name-".repeat(20)}${index}.ll`;
+      return `FAIL: LLVM :: ${test} (${index + 1} of 5000)
+******************** TEST 'LLVM :: ${test}' FAILED ********************
+/b/llvm/test/${test}:2:15: error: CHECK-NEXT: is not on the line after the previous match
+; CHECK-NEXT: stackSize: 16
+              ^
+<stdin>:2:1: note: non-matching line after previous match is here
+laneBudget: 0
+^
+********************
+`;
+    };
+    await lab.show("wide", commit, Array.from({ length: 5000 }, failure).join(""));
+    await lab.delivered();
+    assert.deepEqual(threads(github), [11]);
+    assert.match(github.own[0].body, /and 4999 other tests.*<summary>All 5000 failures/s);
+    assert.ok(github.own[0].body.length < 12_000);
+  });
+
   scenario("stays deleted", {}, async (lab, github) => {
     const commit = await lab.breakWith(11, "lane");
     await lab.delivered();

@@ -199,6 +199,27 @@ describe("open PRs", { concurrency: 3 }, () => {
     await lab.stop();
   });
 
+  it("count by path if their files cannot be had, and go if they vanish", async () => {
+    const lab = await newLab();
+    const { github } = lab;
+    github.pageSize = 1;
+    for (const number of [1, 2]) github.setPull(number, { files: lab.change({ fold: "b()" }) });
+    github.fault = ({ url }) => (/blobs|state=open.*page=2/.test(url) ? faults[500] : undefined);
+    await lab.start(indexing);
+    await until("the fallback", async () =>
+      (await touches(lab, 2)).includes("amdgpu-prologue null"),
+    );
+    assert.match((await lab.status()).github.error, /GET .*pulls: HTTP status 500/);
+
+    await lab.daemon.stop();
+    github.pulls.delete(2);
+    github.fault = () => undefined;
+    await lab.start(indexing);
+    await until("the sweep", async () => (await lab.daemon.request("pulls/2")).status === 404);
+    await indexed(lab, 1);
+    await lab.stop();
+  });
+
   it("leave the end of the quota to the comments", async () => {
     const lab = await newLab();
     lab.github.quota.remaining = 100;
