@@ -72,11 +72,14 @@ std::string live_text(const std::string &markdown) {
 }
 
 RC_GTEST_PROP(CommentText, KeepsHostileTextInert, ()) {
-  const auto pieces = *rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>(
-      "`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "@name", "#12", "GH-12", "o/r#1",
-      "<img src=x>", "</details>", "<!--", "-->", "[a](b)", "![", "*", "__", "\\", "|", "&#64;",
-      "www.example.org", "a@example.org", "ftp://example.org", "- ", "(", ")", "\"", ".", ":", "x",
-      "\xff", std::string(1, '\0')));
+  const size_t length = *rc::gen::inRange(0, 25); // A long one would rarely pass for a command.
+  const auto pieces = *rc::gen::container<std::vector<std::string>>(
+      length, rc::gen::element<std::string>("`", "``", "```", "\n```\n", "~~~", "\n", "\n\n", "\r",
+                                            " ", "    ", "@name", "#12", "GH-12", "o/r#1",
+                                            "<img src=x>", "</details>", "<!--", "-->", "[a](b)",
+                                            "![", "*", "__", "\\", "|", "&#64;", "www.example.org",
+                                            "a@example.org", "ftp://example.org", "- ", "(", ")",
+                                            "\"", ".", ":", "x", "\xff", std::string(1, '\0')));
   std::string text;
   for (const std::string &piece : pieces)
     text += piece;
