@@ -69,7 +69,8 @@ Draft draft_of(Db &db, const Comment &comment, const CommentFacts &facts,
 void record_reply(Db &db, const Comment &comment, const Post &post, const CommentPolicy &policy) {
   const bool retracted = comment.state == CommentState::Retracted;
   const std::optional<Post> existing = find_post(db, comment.commit, PostKind::Retraction);
-  if (!existing && !(retracted && (post.delivery == Delivery::Posted || post.unsure)))
+  const bool seen = post.delivery == Delivery::Posted || post.unsure;
+  if (!existing && (!retracted || !seen))
     return;
   Post reply = existing.value_or(Post{.kind = PostKind::Retraction,
                                       .commit = post.commit,
