@@ -22,7 +22,7 @@ std::optional<Assertion> parse_assertion(Text text) {
   static const Pattern bionic(R"re((\S+):(\d+): (?:(.*): )?[Aa]ssertion "(.*)" failed)re");
   static const Pattern hardened(R"((\S+):(\d+): (?:libc\+\+ Hardening )?[Aa]ssertion (.*) failed)");
   static const Pattern bare(R"((?:^|: )Assertion (?:failed: (.*)|[`'](.*)' failed))");
-  static const Pattern unreachable(R"(UNREACHABLE executed(?: at (.*):(\d+)!)?)");
+  static const Pattern unreachable(R"(UNREACHABLE executed(?: at (.*):(\d+)(?:!|$))?)");
   static const Pattern verifier(R"(\*\*\* Bad machine code: (.*?)(?: \*\*\*)?$)");
   static const Pattern flang(R"(fatal internal error: (.*) at (\S+)\((\d+)\))");
   const auto at = [](Text file, Text line) { return Location{file, leading_number(line)}; };

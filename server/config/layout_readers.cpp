@@ -21,6 +21,7 @@ Readers layout_readers(Layout &layout) {
           {"backends", texts(layout.backends)},
           {"components", texts(layout.components)},
           {"test_folders", texts(layout.test_folders)},
+          {"generators", texts(layout.generators)},
           {"projects", named(layout.projects, project)}};
 }
 

@@ -1,5 +1,7 @@
 #include "server/git/handles.h"
 
+#include <malloc.h>
+
 #include <mutex>
 #include <stdexcept>
 
@@ -12,6 +14,12 @@ void start_libgit2() {
     // Hashing every object again doubles the cost of reading history.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, ssize_t{32} << 20);
+#ifdef M_TRIM_THRESHOLD
+    // Files are read and dropped by the thousand. By default the heap gives each one's pages back
+    // to the kernel and faults them in again, which is a seventh of the time.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
   });
 }
 

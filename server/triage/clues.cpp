@@ -148,6 +148,18 @@ std::vector<std::string> find_projects(const Clues &clues, const Layout &layout)
   return tells_user ? named : std::vector<std::string>();
 }
 
+/// The innermost, since a worker's own folders may be named after projects too.
+std::string project_in_path(std::string_view path, const Layout &layout) {
+  std::string found;
+  for (const std::string_view folder : split(folder_of(path), "/")) {
+    if (folder == "include") // What follows names the header's library, not its checkout.
+      break;
+    if (std::ranges::find(layout.projects, folder, &Project::name) != layout.projects.end())
+      found = folder;
+  }
+  return found;
+}
+
 std::vector<std::string> with_dependencies(std::vector<std::string> names, const Layout &layout) {
   for (size_t i = 0; i < names.size(); ++i)
     if (const auto project = std::ranges::find(layout.projects, names[i], &Project::name);
@@ -162,7 +174,7 @@ bool uses_fresh_toolchain(const Clues &clues, std::string_view context) {
   static const RE2 later_stage(
       R"((?i)stage[ _-]?[2-9]|(?:[2-9]|two|multi)-?stage|bootstrap|self-?host)", RE2::Latin1);
   return RE2::PartialMatch(context, later_stage) || RE2::PartialMatch(clues.text, later_stage) ||
-         (clues.failure.kind == FailureKind::Crash && !clues.failure.target.empty());
+         is_compiler_crash(clues.failure);
 }
 
 std::optional<std::vector<std::string>> find_backends(const Clues &clues, const Layout &layout) {
@@ -197,6 +209,7 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
   add_output(clues);
 
   clues.needs = clues.projects = find_projects(clues, layout);
+  clues.file_project = project_in_path(clues.file, layout);
   clues.fresh_toolchain = uses_fresh_toolchain(clues, context);
   for (const std::string &backend : layout.backends)
     if (mentions(clues, backend) || names_folder(clues.text, backend))
@@ -209,6 +222,10 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
     clues.backends = find_backends(clues, layout);
   clues.needs = with_dependencies(std::move(clues.needs), layout);
   return clues;
+}
+
+bool is_compiler_crash(const Failure &failure) {
+  return failure.kind == FailureKind::Crash && !failure.target.empty();
 }
 
 bool is_build_error(const Failure &failure) {

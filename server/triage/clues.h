@@ -39,6 +39,7 @@ struct Clues {
   int crowd = 1;
 
   std::vector<std::string> projects; ///< Where the failure is. Empty when the log does not tell.
+  std::string file_project;          ///< The one that holds `file`, if its path tells.
   std::vector<std::string> needs;    ///< What those depend on, however indirectly.
   /// The backends whose code can be running. Nothing when any can.
   std::optional<std::vector<std::string>> backends;
@@ -51,6 +52,8 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
 
 /// The build failed, as opposed to a program that it made.
 bool is_build_error(const Failure &failure);
+/// A tool crashed while it built a target.
+bool is_compiler_crash(const Failure &failure);
 
 /// "LLVM :: CodeGen/a.ll" is the test "CodeGen/a.ll" of the suite "LLVM".
 std::string test_path(const Failure &failure);

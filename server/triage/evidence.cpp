@@ -112,7 +112,7 @@ std::string sentence_of(const Point &point, const Clues &clues) {
 }
 
 Evidence sum_up(Findings found, const Changes &changes, const Clues &clues, const Layout &layout) {
-  constexpr double worth_saying = 0.3; // The logarithm of a factor.
+  constexpr double worth_saying = 0.4; // The logarithm of a factor.
   if (!changes.known)
     return {.sentences = {"Its changes are not in this clone."}};
   const Point &place = found.place;

@@ -36,6 +36,7 @@ struct Layout {
   std::vector<std::string> ignored_paths; ///< Globs of files that no builder uses.
   /// Folders that little outside them depends on. One that ends in "/*" stands for its subfolders.
   std::vector<std::string> components;
+  std::vector<std::string> generators; ///< Globs of the sources of programs that write sources.
   /// Where a project may keep a test whose place neither the log nor its suite tells.
   std::vector<std::string> test_folders;
   /// By signal, factors that replace the fitted ones. Only cross-validation sets any.

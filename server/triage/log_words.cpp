@@ -81,8 +81,14 @@ std::vector<std::string_view> output_lines(const Failure &failure) {
     lines.insert(lines.begin(), failure.key_line);
   for (std::string_view &line : lines)
     line = line.substr(0, longest);
+  // A compiler's crash points at the compiler, and not at the file that it happened to be reading.
+  const std::string input =
+      is_compiler_crash(failure)
+          ? std::string(without_extension(parsing::base_name(failure.target))) + "."
+          : "";
   std::erase_if(lines, [&](std::string_view line) {
-    return (!failure.test.empty() && has(line, failure.test)) ||
+    return (!input.empty() && has(line, input) && !has(failure.key_line, trim(line))) ||
+           (!failure.test.empty() && has(line, failure.test)) ||
            (!has(line, "error: ") && RE2::PartialMatch(line, command));
   });
   return lines;
@@ -122,7 +128,8 @@ std::vector<WordClue> words_of_failure(const Clues &clues) {
   for (const std::string &symbol : failure.symbols)
     words.add(symbol, around);
   words.add(test_suite(failure), around);
-  words.add(without_folders(failure.target), around);
+  if (!is_compiler_crash(failure))
+    words.add(without_folders(failure.target), around);
   for (const std::string_view line : output_lines(failure))
     words.add(without_folders(line), 0.7);
   return words.take();

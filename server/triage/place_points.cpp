@@ -46,11 +46,13 @@ bool changes_near(const FileChange &file, int number, int distance) {
       file.lines, [&](const DiffLine &line) { return std::abs(line.number - number) <= distance; });
 }
 
-/// A change far from the error can still cause it, by way of a name that the error is about.
+/// A change far from the error can still cause it, by way of a name that the error is about, or in
+/// a script, which runs from top to bottom.
 bool changes_only_far_from(const FileChange &file, const Clues &clues) {
   constexpr int near = 30;
   const std::optional<int> number = clues.failure.line;
-  return number && *number <= file.line_count && !changes_near(file, *number, near) &&
+  return number && *number <= file.line_count && !is_build_file(file.path) &&
+         !changes_near(file, *number, near) &&
          std::ranges::none_of(clues.names, [&](const NameClue &clue) {
            return clue.mention == Mention::Named && is_compound(clue.name) &&
                   (file.added_names.contains(clue.name) || file.removed_names.contains(clue.name));

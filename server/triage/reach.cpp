@@ -68,11 +68,12 @@ bool is_inert(const FileChange &file, const Clues &clues, const Layout &layout) 
 
 /// A compiler's error in one source file cannot come from another, unless that went into the
 /// compiler or into a generator.
-bool is_compiled_apart(const FileChange &file, const Clues &clues, std::string_view project) {
+bool is_compiled_apart(const FileChange &file, const Clues &clues, const Layout &layout) {
   const Failure &failure = clues.failure;
   return failure.kind == FailureKind::Compile && failure.test.empty() && !clues.fresh_toolchain &&
          !clues.file.empty() && !clues.file.ends_with(".inc") && is_translation_unit(file.path) &&
-         (project.empty() || contains(clues.projects, project));
+         project_of(file, layout) == clues.file_project &&
+         !matches_any(layout.generators, file.path);
 }
 
 Reach reach(const Signal &signal, std::string_view subject = "") {
@@ -100,7 +101,7 @@ Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout)
                                                             : signals::test_support);
   if (failing || is_named(file.path, clues))
     return reach(signals::own_project);
-  if (is_compiled_apart(file, clues, project))
+  if (is_compiled_apart(file, clues, layout))
     return reach(signals::not_included);
   if (placed && !contains(clues.projects, project))
     return reach(signals::dependency, project);

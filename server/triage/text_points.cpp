@@ -9,12 +9,17 @@
 namespace culprit {
 namespace {
 
-/// Any source file may begin to use a name, but only one that the failing build reads can break it.
-const Signal *signal_for_new_name(const FileChange &file, const Clues &clues) {
-  return is_build_error(clues.failure) &&
-                 (!is_translation_unit(file.path) || is_named(file.path, clues))
-             ? &signals::error_name_novel
-             : &signals::nearby_name_novel;
+/// For a rare name that is only near the failure, and that the file gains or loses altogether.
+const Signal *signal_for_new_name(const NameClue &clue, const NameUse &use, const FileChange &file,
+                                  const Clues &clues) {
+  // Any source file may begin to use a name, but only one that the failing build reads can break
+  // it.
+  const bool compiled = is_build_error(clues.failure) &&
+                        (!is_translation_unit(file.path) || is_named(file.path, clues));
+  const bool printed = use.quoted && file.lines[use.line].added && !clues.failure.checks.empty() &&
+                       has(clues.failure.checks.front().actual, clue.name) &&
+                       !has(clues.failure.checks.front().expected, clue.name);
+  return compiled || printed ? &signals::error_name_novel : &signals::nearby_name_novel;
 }
 
 const Signal *signal_for(const NameClue &clue, Mention mention, const NameUse &use,
@@ -25,7 +30,7 @@ const Signal *signal_for(const NameClue &clue, Mention mention, const NameUse &u
   // Every name of an added or deleted file is novel, `getOperand` included.
   const bool novel = use.novel && file.status == FileStatus::Modified;
   if (mention == Mention::Nearby)
-    return novel && telling && is_rare(clue.name) ? signal_for_new_name(file, clues)
+    return novel && telling && is_rare(clue.name) ? signal_for_new_name(clue, use, file, clues)
                                                   : &signals::nearby_name_changed;
   if (use.novel && use.quoted && telling)
     return &signals::printed_name_novel;

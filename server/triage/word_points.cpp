@@ -98,10 +98,13 @@ std::vector<double> worth_of(const std::vector<WordClue> &wanted,
 }
 
 /// The best few words, leaving out those that are part of another.
-std::string spell(const std::vector<size_t> &best_first, const std::vector<WordClue> &wanted) {
+std::string spell(const std::vector<size_t> &best_first, const std::vector<double> &worth,
+                  const std::vector<WordClue> &wanted) {
   constexpr size_t most = 3;
   std::vector<std::string> said;
   for (const size_t i : best_first) {
+    if (worth[i] < worth[best_first.front()] / 2)
+      break;
     const std::string &word = wanted[i].spelling;
     if (std::ranges::any_of(said, [&](const std::string &other) { return has(other, word); }))
       continue;
@@ -127,7 +130,7 @@ Point point_of(const Field &field, Overlap &overlap, const std::vector<double> &
     part *= next_word;
   }
   const double bulk = (1 + std::sqrt(static_cast<double>(overlap.size) / field.usual_size)) / 2;
-  return {&field.signal, {spell(overlap.shared, wanted)}, amount / bulk};
+  return {&field.signal, {spell(overlap.shared, worth, wanted)}, amount / bulk};
 }
 
 void add_points(std::vector<std::vector<Point>> &points, const std::vector<Reachable> &range,

@@ -28,6 +28,33 @@ void expect_cases(std::initializer_list<Case> cases) {
   }
 }
 
+TEST(Kinds, AnErrorPastedWithoutItsPlace) {
+  const auto bare = [](const char *name, const std::string &line, FailureKind kind) {
+    return Case{name, line, kind, line};
+  };
+  expect_cases({
+      bare("Clang", "error: unknown argument: '-x'", Compile),
+      bare("MSVC", "error C2593: 'operator <<' is ambiguous", Compile),
+      bare("MSVC's warning", "warning C4065: switch statement contains 'default'", Compile),
+      bare("a backend", "fatal error: error in backend: Cannot select", Crash),
+      bare("a fatal error", "LLVM ERROR: Broken module", Crash),
+      bare("UBSan", "runtime error: load of value 15", Sanitizer),
+      bare("FileCheck", "error: CHECK: expected string not found in input", FileCheck),
+      bare("a tool", "llvm-nm: error: bad symbol", FailureKind::Test),
+      bare("Python", "KeyError: 'main'", FailureKind::Test),
+      {"wrapped", "lib/a.h:18:10:\nerror: no member", Compile, "error: no member", "lib/a.h", 18},
+      {"wrapped by MSVC", "a.h(120):\nerror C2100: bad", Compile, "error C2100: bad", "a.h", 120},
+  });
+  EXPECT_EQ(only_failure("UNREACHABLE executed at lib/a.cpp:148").line, 148);
+  EXPECT_EQ(only_failure("ld.gold: error: treating warnings as errors").kind, Link);
+}
+
+TEST(Kinds, ABareErrorInAWholeLogIsNoFailure) {
+  const ParsedLog log = parse_log("[1/2] Probing\nerror: no such option\n[2/2] Linking\n");
+  EXPECT_THAT(log.failures, testing::IsEmpty());
+  EXPECT_EQ(log.remainder, "error: no such option");
+}
+
 TEST(Kinds, FileCheck) {
   const std::string missing = "a.ll:4:9: error: CHECK: expected string not found in input\n";
   expect_cases({

@@ -1,10 +1,8 @@
 #include "server/config/config.h"
-#include "server/git/file_analysis.h"
 #include "server/triage/areas.h"
 #include "server/triage/evidence.h"
-#include "server/triage/index.h"
 #include "storage/records/incident.h"
-#include "storage/records/text.h"
+#include "tests/triage/edits.h"
 
 #include <gmock/gmock.h>
 
@@ -18,18 +16,6 @@ using testing::IsEmpty;
 const Layout &layout() {
   static const Layout llvm = default_config().layout;
   return llvm;
-}
-
-/// A commit that appends `added` to a file that holds `kept`, in place of `removed`.
-Changes edit(const std::string &path, const std::string &added, const std::string &removed = "",
-             const std::string &kept = "int kept;") {
-  FileChange file{.path = path};
-  for (const auto &[text, is_added] : {std::pair(removed, false), {added, true}})
-    for (int number = 2; const std::string_view line : split(text, "\n"))
-      file.lines.push_back({number++, is_added, std::string(line)});
-  analyse_file(file, kept + "\n" + removed, kept + "\n" + added);
-  index_lines(file);
-  return {true, {file}};
 }
 
 Evidence weigh(const Changes &changes, const Clues &clues, const Layout &layout) {
@@ -139,6 +125,39 @@ TEST(Evidence, ForBuildErrorsAndCrashes) {
       .kind = FailureKind::Crash, .test = "LLVM :: a.ll", .symbols = {"llvm::Sink::run"}};
   EXPECT_EQ(classify(edit(source, "void Sink::run() { f(); }"), crash), Want::Strong);
   EXPECT_EQ(classify(edit(source, "void Hoist::run() { f(); }"), crash), Want::Plausible);
+}
+
+TEST(Evidence, IsStrongOnlyWhenItIsSpecific) {
+  const Failure pass_test{.test = "LLVM :: Transforms/MergeICmps/a.ll"};
+  const Failure crash{.kind = FailureKind::Crash, .file = source, .line = 5};
+  Failure far_crash = crash;
+  far_crash.line = 90;
+  const Failure message{.test = "LLVM :: a.ll",
+                        .excerpt = "opt: section 3 lies outside\nof the table"};
+  const Failure unnamed{.kind = FailureKind::FileCheck, .file = "/b/llvm/test/MC/a.s", .line = 90};
+  const Failure option{.kind = FailureKind::Compile,
+                       .key_line = "error: unknown argument: '--pack-lanes'"};
+  Failure guess = gained("laneBudget: 0");
+  guess.checks[0].intruding = false;
+  const std::tuple<const char *, Changes, Failure, Want> rows[] = {
+      {"the test's pass", edit("llvm/lib/Transforms/MergeICmps.cpp", "f();"), pass_test,
+       Want::Strong},
+      {"its neighbour", edit("llvm/lib/Transforms/MergeICmpsUtils.cpp", "f();"), pass_test,
+       Want::Plausible},
+      {"at the assertion", edit(source, "f();"), crash, Want::Strong},
+      {"far from the assertion", edit(source, "f();"), far_crash, Want::Plausible},
+      {"a new message", edit(source, R"(fail("section %d lies outside of the table");)"), message,
+       Want::Strong},
+      {"a moved message",
+       edit(source, R"(f("lies outside of the table");)", R"(g("lies outside of the table");)"),
+       message, Want::Plausible},
+      {"the check file of an unnamed test", edit("llvm/test/MC/a.s", "nop"), unnamed, Want::Strong},
+      {"an option", edit(source, R"(pass("--pack-lanes");)"), option, Want::Strong},
+      {"prints the nearest line", edit(source, R"(print("laneBudget");)"), guess, Want::Strong},
+      {"only declares its name", edit(source, "int laneBudget;"), guess, Want::Plausible},
+  };
+  for (const auto &[name, changes, failure, want] : rows)
+    EXPECT_EQ(classify(changes, failure), want) << name;
 }
 
 TEST(Areas, GoByFunctionInFilesThatHoldOtherThings) {
