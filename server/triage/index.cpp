@@ -24,6 +24,12 @@ std::vector<std::string_view> message_lines(std::string_view message) {
   return lines;
 }
 
+/// Without the project's folder, so that it reads the same in the monorepo and outside it.
+std::string_view telling_path(const FileChange &file) {
+  const std::string_view path = without_extension(file.path);
+  return file.sole_project.empty() ? path.substr(path.find('/') + 1) : path;
+}
+
 /// Generated tables can change by the hundred thousand lines, and their start is enough.
 std::span<const DiffLine> first_lines(const FileChange &file) {
   constexpr size_t most = 2000;
@@ -81,7 +87,7 @@ void index_commit(Changes &changes, std::string_view message) {
   for (const FileChange &file : changes.files)
     if (!is_documentation(file.path))
       add_words(is_test_data(file.path) ? changes.test_path_words : changes.code_path_words,
-                without_extension(file.path));
+                telling_path(file));
   settle(changes.code_path_words);
   settle(changes.test_path_words);
 }
@@ -121,7 +127,7 @@ void index_test_lines(Changes &changes, const std::vector<DiffLine> &lines) {
 std::vector<std::string_view> indexed_texts(const Changes &changes, std::string_view message) {
   std::vector<std::string_view> texts = message_lines(message);
   for (const FileChange &file : changes.files) {
-    texts.push_back(without_extension(file.path));
+    texts.push_back(telling_path(file));
     texts.insert(texts.end(), file.functions.begin(), file.functions.end());
     for (const DiffLine &line : first_lines(file))
       texts.emplace_back(line.text);

@@ -76,7 +76,7 @@ TEST(Ranking, SharedWordsCountButNeverBlame) {
   const std::pair<const char *, Candidate> rows[] = {
       {"words_in_message", commit("Guard against wobbles", {edit(source, "f();")})},
       {"words_in_paths", commit("Tidy", {edit("llvm/lib/IR/Wobble.cpp", "f();")})},
-      {"words_in_lines", commit("Tidy", {edit(source, "guardWobble();")})},
+      {"words_in_lines", commit("Tidy", {edit(source, "x = wobble;")})},
       {"words_nearby", commit("Tidy", {edit(source, "f();", "", "int wobble;")})},
   };
   for (const auto &[signal, candidate] : rows) {
