@@ -1,5 +1,6 @@
 // The command line. A command exits with 0 when it gave an answer, 1 when it could not, and 2 when
 // its arguments were wrong.
+#include "server/cli/bisect_command.h"
 #include "server/cli/parse_command.h"
 #include "server/cli/print_failure.h"
 #include "server/cli/serve_command.h"
@@ -18,6 +19,8 @@ struct Arguments {
   bool json = false;
   std::vector<std::string> files;
   std::string file;
+  BisectArguments bisect;
+  std::vector<std::string> verbatim; ///< What follows "--".
   std::optional<std::string> config, listen, data, repo, buildbot, good, bad, commit;
 
   /// Flags outrank the config file, which outranks the defaults.
@@ -78,6 +81,55 @@ void add_triage(CLI::App &app, Arguments &args) {
   });
 }
 
+void add_bisect(CLI::App &app, Arguments &args, int &status) {
+  CLI::App &command = *app.add_subcommand(
+      "bisect", "Find the commit that makes a command fail, even if it fails only now and then");
+  BisectArguments &bisect = args.bisect;
+  command.add_flag("--json", bisect.json, "Print JSON");
+  command.add_option("--repo", args.repo, "The git repository, unless the config names it")
+      ->type_name("DIR");
+  command.add_option("--good", bisect.good, "A revision before the failure")
+      ->required()
+      ->type_name("REV");
+  command.add_option("--bad", bisect.bad, "A revision that has it")->required()->type_name("REV");
+  command
+      .add_option("--log", bisect.log,
+                  "The failure's log: says where to look first, and which failure counts")
+      ->type_name("FILE");
+  command.add_flag("--deterministic", bisect.deterministic, "Trust every result");
+  command.add_option("-j,--jobs", bisect.jobs, "How many probes run at once (default 1)")
+      ->check(CLI::Range(1, 64).description(""))
+      ->type_name("N");
+  command
+      .add_option("--timeout", bisect.timeout_seconds,
+                  "End a probe after this long, and skip it (default 21600; 0 for never)")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->type_name("SECONDS");
+  command.add_flag("--timeout-is-bad", bisect.timeout_is_bad,
+                   "Take a timeout for the failure, to bisect a hang");
+  command.add_option("--max-runs", bisect.max_runs, "Stop after this many probes (default 1000)")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
+  command
+      .add_option("--work-dir", bisect.work_dir, "A folder for the worktrees, which is then kept")
+      ->type_name("DIR");
+  command.add_flag("--restart", bisect.restart, "Drop the results of an unfinished run");
+  add_config(command, args);
+  command.add_option("COMMAND", bisect.command, "After --, what to run at the top of the worktree")
+      ->required()
+      ->type_name("");
+  command.footer("COMMAND exits with 0 for good, 125 to skip, 128 or more to abort, and anything "
+                 "else for bad.");
+  command.callback([&] {
+    const Config config = args.settings();
+    if (config.repo.empty())
+      throw CLI::ValidationError("give the repository with --repo");
+    // CLI11 reads "[a,b]" as a list, so the words are taken as they were given.
+    bisect.command = args.verbatim.empty() ? bisect.command : args.verbatim;
+    status = run_bisect(bisect, config);
+  });
+}
+
 void add_serve(CLI::App &app, Arguments &args) {
   CLI::App &command =
       *app.add_subcommand("serve", "Watch a Buildbot, and serve the API and the dashboard");
@@ -108,9 +160,12 @@ int run(int argc, char **argv) {
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
   app.require_subcommand(1);
   Arguments args;
+  if (char **dashes = std::find(argv, argv + argc, std::string_view("--")); dashes != argv + argc)
+    args.verbatim.assign(dashes + 1, argv + argc);
   int status = 0;
   add_parse(app, args, status);
   add_triage(app, args);
+  add_bisect(app, args, status);
   add_serve(app, args);
   add_demo(app, args);
   try {
@@ -122,8 +177,9 @@ int run(int argc, char **argv) {
     return app.exit(request);
   } catch (const CLI::ParseError &error) {
     fmt::print(stderr, "error: {}; see --help\n",
-               app.get_subcommands().empty() ? "name a command: parse, triage, serve or demo"
-                                             : printable(error.what()));
+               app.get_subcommands().empty()
+                   ? "name a command: parse, triage, bisect, serve or demo"
+                   : printable(error.what()));
     return 2;
   } catch (const std::exception &error) {
     fmt::print(stderr, "error: {}\n", printable(error.what()));

@@ -26,20 +26,22 @@ Builder read_builder(Rows &row) {
 
 } // namespace
 
-std::optional<Id> insert_build(Db &db, const Build &build) {
+std::optional<Id> insert_build(Db &db, const Build &build, bool probe) {
   if (find_build(db, build.builder, build.number))
     return std::nullopt;
   const std::string tags = encode(build.tags);
   const Id id = db.insert(
       "INSERT INTO builds (builder, number, worker, branch, revision, checkouts, result,"
       " started_at, finished_at, remote_id, silent, url, tags, properties, placement, sha, outside)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', '', '')",
+      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', '')",
       build.builder, build.number, build.worker, build.branch, build.revision,
       encode(build.checkouts), build.result, build.started_at, build.finished_at, build.remote_id,
-      contains(build.tags, "silent"), build.url, tags, build.properties);
-  db.run("INSERT INTO builders VALUES (?1, ?2, 1, ?3) ON CONFLICT DO UPDATE"
-         " SET tags = ?2, builds = builds + 1, failed_builds = failed_builds + ?3",
-         build.builder, tags, build.result == Result::Failure);
+      contains(build.tags, "silent"), build.url, tags, build.properties,
+      probe ? Placement::Probe : Placement::Queued);
+  if (!probe)
+    db.run("INSERT INTO builders VALUES (?1, ?2, 1, ?3) ON CONFLICT DO UPDATE"
+           " SET tags = ?2, builds = builds + 1, failed_builds = failed_builds + ?3",
+           build.builder, tags, build.result == Result::Failure);
   merge_steps(db, id, build.steps);
   return id;
 }
@@ -170,7 +172,9 @@ std::vector<std::string> builders_of_suite(Db &db, std::string_view suite) {
 
 std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit) {
   return db
-      .query("SELECT id FROM builds WHERE builder = ? ORDER BY number DESC LIMIT ?", builder, limit)
+      .query("SELECT id FROM builds WHERE builder = ? AND placement <> 'probe' ORDER BY number "
+             "DESC LIMIT ?",
+             builder, limit)
       .column<Id>();
 }
 

@@ -6,8 +6,8 @@
 namespace culprit {
 
 /// Stores a build with its steps and logs. Returns nothing, and changes nothing, if the builder
-/// already has that number.
-std::optional<Id> insert_build(Db &db, const Build &build);
+/// already has that number. A `probe` is not counted among its builder's builds.
+std::optional<Id> insert_build(Db &db, const Build &build, bool probe = false);
 /// Adds the steps that the build lacks, and the logs that its steps lack.
 void merge_steps(Db &db, Id build, const std::vector<Step> &steps);
 /// Saves what parsing found out about a step.

@@ -5,7 +5,7 @@ namespace culprit {
 BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
   BuilderHealth health;
   if (Rows row = db.query("SELECT count(*), count(*) FILTER (WHERE result = 'failure') FROM builds "
-                          "WHERE builder = ? AND finished_at >= ?",
+                          "WHERE builder = ? AND finished_at >= ? AND placement <> 'probe'",
                           builder, since);
       row.next())
     row.into(health.builds, health.failed_builds);
@@ -26,7 +26,8 @@ BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
             "SELECT DISTINCT f.stale_worker" + failures +
                 " AND f.stale_worker <> '' AND NOT EXISTS (SELECT 1 FROM builds later WHERE "
                 "later.builder = b.builder AND later.finished_at > b.finished_at AND later.worker "
-                "= b.worker AND later.result IN ('success', 'warnings')) ORDER BY 1",
+                "= b.worker AND later.placement <> 'probe' AND later.result IN ('success', "
+                "'warnings')) ORDER BY 1",
             builder, since)
           .column<std::string>();
   health.commits_behind =
@@ -46,7 +47,8 @@ BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
 
 std::int64_t count_results_since(Db &db, std::string_view builder, Time since) {
   return db
-      .query("SELECT count(*) FROM builds WHERE builder = ? AND finished_at >= ? AND result IN "
+      .query("SELECT count(*) FROM builds WHERE builder = ? AND finished_at >= ? AND placement <> "
+             "'probe' AND result IN "
              "('success', 'warnings', 'failure')",
              builder, since)
       .value<std::int64_t>()

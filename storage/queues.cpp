@@ -30,6 +30,13 @@ void finish_build(Db &db, Id build) {
          build);
 }
 
+bool is_fully_read(Db &db, Id build) {
+  return !db.query("SELECT 1 FROM build_queue WHERE build = ?1 AND error IS NULL UNION ALL"
+                   " SELECT 1 FROM log_requests WHERE build = ?1 AND next_try IS NOT NULL",
+                   build)
+              .next();
+}
+
 void set_build_aside(Db &db, Id build, std::string_view error) {
   db.run("UPDATE build_queue SET error = ? WHERE build = ?", error, build);
 }
@@ -59,6 +66,16 @@ void queue_tracks_of_decisions(Db &db) {
       "SELECT f.track, f.first_fail FROM decisions d JOIN commits c ON c.sha = d.sha CROSS JOIN "
       "findings f INDEXED BY findings_by_end WHERE NOT d.applied AND f.next_pass >= c.position AND "
       "f.last_pass < c.position AND f.first_fail >= c.position"));
+}
+
+void queue_tracks_of_bisection(Db &db, Id bisection) {
+  db.run(queue_tracks("SELECT s.track, b.position FROM bisection_scopes s JOIN builds b"
+                      " ON b.id = s.build WHERE s.bisection = ? AND b.position IS NOT NULL"),
+         bisection);
+}
+
+bool is_track_queued(Db &db, std::string_view track) {
+  return db.query("SELECT 1 FROM track_queue WHERE track = ? AND error IS NULL", track).next();
 }
 
 std::vector<QueuedTrack> ready_tracks(Db &db) {

@@ -14,6 +14,8 @@ std::optional<Id> next_queued_build(Db &db);
 std::optional<Id> last_queued_build(Db &db);
 /// Dequeues the build, unless one of its steps is still unparsed.
 void finish_build(Db &db, Id build);
+/// Whether the build is neither queued nor waiting for its steps.
+bool is_fully_read(Db &db, Id build);
 void set_build_aside(Db &db, Id build, std::string_view error);
 
 struct QueuedTrack {
@@ -27,6 +29,9 @@ void queue_tracks_of_build(Db &db, Id build);
 void queue_tracks_reaching(Db &db, Position position);
 /// Queues the tracks that the unapplied decisions bear on.
 void queue_tracks_of_decisions(Db &db);
+void queue_tracks_of_bisection(Db &db, Id bisection);
+/// False for one that has been set aside.
+bool is_track_queued(Db &db, std::string_view track);
 /// The queued tracks that neither wait for a log nor have been set aside.
 std::vector<QueuedTrack> ready_tracks(Db &db);
 void block_track(Db &db, std::string_view track);

@@ -18,7 +18,7 @@ CREATE TABLE builds (
   UNIQUE (builder, number)
 ) STRICT;
 CREATE INDEX builds_by_position ON builds (builder, position, finished_at);
-CREATE INDEX builds_by_time ON builds (builder, finished_at, result);
+CREATE INDEX builds_by_time ON builds (builder, finished_at, result, placement);
 CREATE INDEX builds_waiting ON builds (id) WHERE placement = 'waiting';
 
 CREATE TABLE steps (
@@ -74,6 +74,35 @@ CREATE TABLE decision_scopes (
   PRIMARY KEY (track, decision, build)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX scopes_by_decision ON decision_scopes (decision);
+
+-- `prior` and `crosses_build_files` are derived, by the judgement of `track`.
+CREATE TABLE bisections (
+  id INTEGER PRIMARY KEY, runner TEXT NOT NULL, state TEXT NOT NULL, note TEXT NOT NULL,
+  by_person INTEGER NOT NULL, deterministic INTEGER NOT NULL, track TEXT NOT NULL,
+  build INTEGER NOT NULL REFERENCES builds, good TEXT NOT NULL, bad TEXT NOT NULL,
+  most_probes INTEGER NOT NULL, started_at INTEGER NOT NULL,
+  crosses_build_files INTEGER NOT NULL, prior TEXT NOT NULL
+) STRICT;
+CREATE INDEX bisections_running ON bisections (id) WHERE state = 'running';
+
+-- The failures that a bisection's probes bear on.
+CREATE TABLE bisection_scopes (
+  track TEXT NOT NULL, bisection INTEGER NOT NULL REFERENCES bisections, build INTEGER NOT NULL,
+  PRIMARY KEY (track, bisection, build)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX scopes_by_bisection ON bisection_scopes (bisection);
+
+-- A probe's result is not stored: it follows from its build, for each track.
+CREATE TABLE probes (
+  id INTEGER PRIMARY KEY, bisection INTEGER NOT NULL REFERENCES bisections, sha TEXT NOT NULL,
+  state TEXT NOT NULL, asked_at INTEGER NOT NULL, builder TEXT NOT NULL, request INTEGER,
+  number INTEGER
+) STRICT;
+CREATE INDEX probes_by_bisection ON probes (bisection);
+CREATE INDEX probes_by_time ON probes (asked_at);
+CREATE INDEX probes_by_request ON probes (request);
+CREATE INDEX probes_open ON probes (builder, sha)
+  WHERE state IN ('planned', 'waiting', 'running', 'built', 'cancelling');
 
 -- Derived from git -------------------------------------------------------------------------------
 

@@ -1,5 +1,6 @@
 #include "server/cli/serve_command.h"
 
+#include "server/bisect/run/runners.h"
 #include "server/config/url.h"
 #include "server/demo/sample_lab.h"
 #include "server/demo/temporary_folder.h"
@@ -49,7 +50,9 @@ void run_serve(const Config &config) {
       .layout = config.layout,
       .parse = config.parse,
       .comments = {optional_url(config.public_url, "public_url"), config.comments},
-      .polled = !buildbot.empty()};
+      .polled = !buildbot.empty(),
+      .bisect = config.bisect};
+  check_runners(config);
   const std::string branch = config.repo.empty() ? "" : Repository(config.repo).branch();
   const github::BotOptions bot_options{config.github, options.comments, config.layout.areas,
                                        branch};
@@ -65,11 +68,14 @@ void run_serve(const Config &config) {
     poller.emplace(BuildbotClient(buildbot, make_http_client(polling.get_token())), store, pipeline,
                    PollerOptions{Seconds(config.poll_seconds),
                                  static_cast<Time>(config.backfill_days * seconds_per_day)});
+  const auto caught_up = [&] {
+    return (!poller || poller->status().last_poll) && pipeline.status().backlog.pending == 0;
+  };
   std::optional<github::Bot> bot;
   if (credentials)
-    bot.emplace(store, bot_options, *credentials, [&] {
-      return (!poller || poller->status().last_poll) && pipeline.status().backlog.pending == 0;
-    });
+    bot.emplace(store, bot_options, *credentials, caught_up);
+  Bisector bisector(store, config.bisect,
+                    make_runners(config, branch, store, pipeline, polling.get_token()), caught_up);
   const char *token = std::getenv("CULPRIT_TOKEN");
   const Service service{
       store,    pipeline, poller ? &*poller : nullptr, std::string(trim(token ? token : "")),
@@ -90,6 +96,10 @@ void run_serve(const Config &config) {
   const std::jthread posts([&](const std::stop_token &stop) {
     if (bot)
       bot->run(stop);
+  });
+  const std::jthread probes([&](const std::stop_token &stop) {
+    const std::stop_callback end_requests(stop, [&] { polling.request_stop(); });
+    bisector.run(stop, Seconds(std::min(config.poll_seconds, 1.0)));
   });
   server.run(make_handlers(service));
 }

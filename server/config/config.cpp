@@ -1,6 +1,7 @@
 #include "server/config/config.h"
 
 #include "parsers/text/decode.h"
+#include "server/config/bisect_readers.h"
 #include "server/config/bot_readers.h"
 #include "server/config/layout_readers.h"
 
@@ -71,6 +72,7 @@ void apply(Config &config, std::string_view source, const std::string &path) {
                   {"rules", rules(config.parse.rules)},
                   {"github", github_table(config.github, path)},
                   {"comments", comments_table(config.comments)},
+                  {"bisect", bisect_table(config.bisect, path)},
                   {"areas", named(layout.areas, area)}});
   read_table(table, readers);
   std::ranges::sort(layout.areas, {}, &Area::name);

@@ -1,6 +1,7 @@
 // config.h - The settings, from the built-in defaults and a TOML file.
 #pragma once
 #include "parsers/log_parser.h"
+#include "server/bisect/settings.h"
 #include "server/config/github_config.h"
 #include "server/triage/comment_policy.h"
 #include "server/triage/layout.h"
@@ -16,6 +17,7 @@ struct Config {
   ParseOptions parse;
   GitHubConfig github;
   CommentPolicy comments;
+  BisectSettings bisect;
 };
 
 Config default_config();

@@ -85,6 +85,7 @@ Response get_incident(const Call &call) {
     reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
     reply["timeline"] = load_timeline(db, incident->id, 2 * shown);
     reply["decisions"] = decisions_of_incident(db, incident->id);
+    reply["bisection"] = bisection_json(db, call, *incident);
     reply["comment"] = comment_of_incident(db, incident->id);
     return json_response(reply);
   });

@@ -33,6 +33,10 @@ Response list_flake_page(const Call &call);
 Response list_comment_page(const Call &call);
 // decision_routes.cpp
 Response post_decision(const Call &call);
+// bisection_routes.cpp
+Response post_bisection(const Call &call);
+Response delete_bisection(const Call &call);
+nlohmann::json bisection_json(Db &db, const Call &call, const Incident &incident);
 // commit_routes.cpp
 Response get_commit(const Call &call);
 Response get_pull(const Call &call);

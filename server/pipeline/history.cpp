@@ -2,11 +2,11 @@
 
 #include "server/pipeline/candidates.h"
 #include "server/pipeline/refreshing.h"
+#include "server/triage/areas.h"
 #include "storage/builds.h"
 #include "storage/commits.h"
 #include "storage/queues.h"
 
-#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 namespace culprit {
@@ -14,16 +14,6 @@ namespace {
 
 constexpr std::string_view areas_setting = "area rules";
 constexpr std::string_view areas_indexed_setting = "areas indexed up to";
-
-/// Changes whenever the areas would match other commits.
-std::string fingerprint(const std::vector<Area> &areas) {
-  std::string text;
-  for (const Area &area : areas)
-    for (const AreaRule &rule : area.rules)
-      text += fmt::format("{}: {}: {}\n", area.name, fmt::join(rule.paths, " "),
-                          fmt::join(rule.functions, " "));
-  return text;
-}
 
 Position areas_indexed(Db &db) {
   return std::stoll(load_setting(db, areas_indexed_setting).value_or("-1"));
@@ -120,7 +110,7 @@ void History::index(const std::vector<std::string> &shas, Position first,
 }
 
 void History::index_areas() {
-  const std::string rules = fingerprint(layout_.areas);
+  const std::string rules = rules_fingerprint(layout_.areas);
   bool same_rules = false;
   const std::vector<Commit> commits = store_.read([&](Db &db) {
     same_rules = load_setting(db, areas_setting) == rules;

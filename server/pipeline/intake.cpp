@@ -57,7 +57,8 @@ void take_in(Store &store, const History &history, Id id, const ParseOptions &op
       for (const Failure &failure : failures) {
         insert_failure(db, id, step->id, track_of(failure, machine, step->name),
                        symptom_of(failure), failure);
-        if (!failure.test.empty() && suites.insert(test_suite(failure)).second)
+        if (build.placement != Placement::Probe && !failure.test.empty() &&
+            suites.insert(test_suite(failure)).second)
           note_suite(db, build.builder, test_suite(failure));
       }
       save_parsed_step(db, *step, std::ranges::any_of(failures, [](const Failure &failure) {

@@ -31,7 +31,9 @@ void look_for_conflict(Db &db, Workbench &bench, Trial &trial) {
   constexpr int largest_crowd = 3; // More tests than that were not all written just now.
   Verdict &verdict = trial.judgement.verdict;
   const Case &facts = trial.loaded.facts;
-  if (trial.judgement.strong && !verdict.conflict && facts.clues.crowd <= largest_crowd)
+  // A bisection may have found a commit from before the range.
+  if (trial.judgement.strong && verdict.good == facts.good && !verdict.conflict &&
+      facts.clues.crowd <= largest_crowd)
     verdict.conflict = find_conflict(facts, verdict.suspects.front().commit,
                                      load_commits_before(db, bench, facts), bench.layout);
 }
@@ -56,7 +58,8 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
                   .first_seen = no_end,
                   .first_build = trial.sightings.front().build,
                   .first_failure = trial.sightings.front().failure};
-  finding.key = incident_key(verdict, facts.clues.failure, track, finding.first_build);
+  finding.key = incident_key(trial.unprobed ? *trial.unprobed : verdict, facts.clues.failure, track,
+                             finding.first_build);
   for (const Observation *failure : episode.failures) {
     const StepRun &run = failure->run;
     finding.first_seen = std::min(finding.first_seen, run.finished_at);
@@ -72,7 +75,8 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
                       .value_or(Commit())
                       .sha;
   }
-  return {std::move(finding), std::move(trial.judgement.verdict), std::move(trial.sightings)};
+  return {std::move(finding), std::move(trial.judgement.verdict), std::move(trial.sightings),
+          std::move(trial.bisection)};
 }
 
 JudgedTrack judge_track(Db &db, Workbench &bench, TrackLoader &loader, const QueuedTrack &queued,

@@ -2,6 +2,7 @@
 #pragma once
 #include "server/pipeline/case_loader.h"
 #include "storage/queues.h"
+#include "storage/records/bisection.h"
 
 namespace culprit {
 
@@ -9,6 +10,7 @@ struct JudgedEpisode {
   Finding finding; ///< Without its id and its incident.
   Verdict verdict;
   std::vector<Sighting> sightings;
+  std::optional<Bisection> bisection; ///< A running one, with its new prior.
 };
 
 /// A track with an error or with needed logs has not been judged, and keeps its findings.

@@ -6,6 +6,7 @@
 #include "server/pipeline/survey.h"
 #include "server/triage/grouping.h"
 #include "server/triage/timeline.h"
+#include "storage/bisections.h"
 #include "storage/builds.h"
 #include "storage/decisions.h"
 #include "storage/incidents.h"
@@ -33,7 +34,12 @@ Pipeline::Pipeline(Store &store, PipelineOptions options)
 bool Pipeline::accept(const Build &build, bool incomplete) {
   std::optional<Id> id;
   store_.write([&](Db &db) {
-    id = insert_build(db, build);
+    // No reply of the Buildbot is needed to know a probe, so one cannot slip in as a real build.
+    const bool probe = build.placement == Placement::Probe || options_.bisect.is_probe(build) ||
+                       is_probe_awaited(db, build.builder, build.revision);
+    // A green probe may have skipped the step that matters, or failed it without harm.
+    incomplete = incomplete || (probe && build.remote_id && build.steps.empty());
+    id = insert_build(db, build, probe);
     if (id)
       queue_build(db, *id);
     if (id && incomplete)

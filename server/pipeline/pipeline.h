@@ -5,6 +5,7 @@
 // result.
 #pragma once
 #include "parsers/log_parser.h"
+#include "server/bisect/settings.h"
 #include "server/pipeline/case_loader.h"
 #include "server/pipeline/commenting.h"
 #include "server/pipeline/history.h"
@@ -23,6 +24,7 @@ struct PipelineOptions {
   CommentOptions comments;
   /// A poller will answer requests for logs. Comments are held until it first releases them.
   bool polled = false;
+  BisectSettings bisect;
 };
 
 class Pipeline {

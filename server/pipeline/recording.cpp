@@ -3,6 +3,7 @@
 #include "server/pipeline/intake.h"
 #include "server/pipeline/refreshing.h"
 #include "server/triage/grouping.h"
+#include "storage/bisections.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 
@@ -86,6 +87,8 @@ void save_episode(Db &db, JudgedEpisode &episode, std::map<Id, Id> &unclaimed) {
   if (const std::optional<Id> old = episode.sightings.front().finding;
       old && unclaimed.erase(*old) > 0)
     finding.id = *old;
+  if (episode.bisection)
+    save_prior(db, *episode.bisection);
   const Id id = save_finding(db, finding, episode.verdict);
   for (const Sighting &seen : episode.sightings)
     if (seen.finding != id)

@@ -3,6 +3,7 @@
 #include "server/pipeline/case_loader.h"
 #include "server/pipeline/track_history.h"
 #include "server/triage/judge.h"
+#include "storage/records/bisection.h"
 
 namespace culprit {
 
@@ -14,6 +15,11 @@ struct Trial {
   std::vector<Sighting> sightings;
   LoadedCase loaded;
   Judgement judgement;
+  /// The newest bisection of these failures, with the prior that this judgement gives it.
+  std::optional<Bisection> bisection;
+  /// The fleet's own verdict, while probes have yet to settle anything. Grouping goes by it, or
+  /// every result could split the incident.
+  std::optional<Verdict> unprobed;
 };
 
 /// The result points into `history`, which may gain passes that are taken for granted.

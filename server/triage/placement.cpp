@@ -44,6 +44,8 @@ std::string outside_revisions(const Build &build, const WatchedBranch &branch) {
 } // namespace
 
 void place(Build &build, const WatchedBranch &branch) {
+  if (build.placement == Placement::Probe)
+    return;
   build.position.reset();
   build.commit.clear();
   build.outside.clear();
@@ -72,6 +74,8 @@ std::string explain(Placement placement) {
     return "The build is of another branch than the watched one.";
   case Placement::NoRevision:
     return "The build does not give the hash of the commit that it tested.";
+  case Placement::Probe:
+    return "The build is a probe, which counts only for the bisection that asked for it.";
   case Placement::Queued:
   case Placement::Placed:
     break;

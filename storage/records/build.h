@@ -14,9 +14,11 @@ inline bool passed(Result result) {
 }
 
 /// Whether a build could be put on the watched branch's history. Only placed builds are evidence.
-enum class Placement { Queued, Placed, Waiting, OtherBranch, NoRevision };
-constexpr std::array<std::string_view, 5> names(Placement /*tag*/) {
-  return {"queued", "placed", "waiting", "other-branch", "no-revision"};
+/// A probe's build is never placed: it counts for the bisection that asked for it, and nowhere
+/// else.
+enum class Placement { Queued, Placed, Waiting, OtherBranch, NoRevision, Probe };
+constexpr std::array<std::string_view, 6> names(Placement /*tag*/) {
+  return {"queued", "placed", "waiting", "other-branch", "no-revision", "probe"};
 }
 
 /// An independent zstd frame, so that a range of a log can be read alone.

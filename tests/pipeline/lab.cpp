@@ -17,7 +17,8 @@ Lab::Lab(bool polled) : polled_(polled) {
 void Lab::restart(bool with_repository) {
   pipeline_.emplace(store_, PipelineOptions{.repo = with_repository ? path_ : "",
                                             .layout = default_config().layout,
-                                            .polled = polled_});
+                                            .polled = polled_,
+                                            .bisect = bisect_});
 }
 
 std::string Lab::land(const std::string &path, const std::optional<std::string> &text,

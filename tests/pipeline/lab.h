@@ -52,6 +52,7 @@ protected:
   std::string path_ = folder_.path() / "repo.git";
   RepositoryWriter repository_{path_};
   Store store_{folder_.path() / "data"};
+  BisectSettings bisect_; ///< For the next restart().
   std::optional<Pipeline> pipeline_;
   std::string tip_;
   Time time_ = 1'700'000'000;

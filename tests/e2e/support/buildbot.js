@@ -1,4 +1,4 @@
-// Debian's Buildbot, a master and a worker, on loopback.
+// Debian's Buildbot, a master and its workers, on loopback.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -36,8 +36,11 @@ export async function startBuildbot(settings) {
   const get = async (path) => (await fetch(`${url}/api/v2/${path}`)).json();
   await until("the master", async () => (await get("forceschedulers")).forceschedulers.length);
   const address = `127.0.0.1:${ports.worker_port}`;
-  run("buildbot-worker", ["create-worker", "worker", address, "worker1", "password"], options);
-  const worker = start("buildbot-worker", ["start", "--nodaemon", "worker"], options);
+  const workers = Array.from({ length: settings.workers ?? 1 }, (_, index) => {
+    const name = `worker${index + 1}`;
+    run("buildbot-worker", ["create-worker", name, address, name, "password"], options);
+    return start("buildbot-worker", ["start", "--nodaemon", name], options);
+  });
 
   /** Starts a build, and returns a function that waits for its end. */
   async function force(builder, revision = "") {
@@ -62,23 +65,33 @@ export async function startBuildbot(settings) {
 
   return {
     url,
+    get,
     force,
     build: async (builder, revision) => (await force(builder, revision))(),
-    stop: () => Promise.all([worker.stop("SIGKILL"), master.stop("SIGKILL")]),
+    stop: () => Promise.all([...workers, master].map((part) => part.stop("SIGKILL"))),
   };
 }
 
-/** Forwards to `target`, records what passes, and can be taken down and brought back. */
+/**
+ * Forwards to `target`, records what passes, and can be taken down and brought back. A test may set
+ * `intercept`, which answers by itself if it returns true, and `swallows`, which withholds a reply.
+ */
 export async function startRelay(target) {
   const port = await freePort();
   const relay = { url: `http://127.0.0.1:${port}`, requests: [], connections: 0 };
   const server = createServer((incoming, outgoing) => {
     relay.requests.push(incoming);
-    request(target + incoming.url, { headers: { accept: incoming.headers.accept } }, (reply) =>
-      reply.pipe(outgoing.writeHead(reply.statusCode)),
-    )
-      .on("error", () => outgoing.destroy())
-      .end();
+    if (relay.intercept?.(incoming, outgoing)) return;
+    const { method, headers } = incoming;
+    const forwarded = request(
+      target + incoming.url,
+      { method, headers: { ...headers, host: new URL(target).host } },
+      (reply) =>
+        relay.swallows?.(incoming)
+          ? reply.resume()
+          : reply.pipe(outgoing.writeHead(reply.statusCode)),
+    ).on("error", () => outgoing.destroy());
+    incoming.pipe(forwarded);
   });
   server.on("connection", () => relay.connections++).unref();
   relay.up = () => once(server.listen(port, "127.0.0.1"), "listening");
