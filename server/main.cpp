@@ -2,9 +2,10 @@
 // its arguments were wrong.
 #include "server/cli/bisect_command.h"
 #include "server/cli/parse_command.h"
-#include "server/cli/print_failure.h"
 #include "server/cli/serve_command.h"
+#include "server/cli/terminal.h"
 #include "server/cli/triage_command.h"
+#include "server/git/discovery.h"
 
 #include <CLI/CLI.hpp>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -32,12 +33,29 @@ struct Arguments {
     merged.buildbot = buildbot.value_or(merged.buildbot);
     return merged;
   }
+
+  /// For the commands that need a repository, and take the one that they are run in.
+  Config settings_with_repository() const {
+    Config merged = settings();
+    if (merged.repo.empty())
+      merged.repo = find_repository(".");
+    if (merged.repo.empty())
+      throw CLI::ValidationError("run it inside a checkout, or give the repository with --repo");
+    return merged;
+  }
 };
 
 constexpr const char *log_help = "A log or a pasted bot report, plain or compressed; - for stdin";
 
 void add_config(CLI::App &command, Arguments &args) {
   command.add_option("--config", args.config, "A TOML file of settings")->type_name("FILE");
+}
+
+void add_repository(CLI::App &command, Arguments &args) {
+  command
+      .add_option("--repo", args.repo,
+                  "The git repository (default: the config's, or the one you are in)")
+      ->type_name("DIR");
 }
 
 void add_listen(CLI::App &command, Arguments &args) {
@@ -50,6 +68,9 @@ void add_parse(CLI::App &app, Arguments &args, int &status) {
   command.add_flag("--json", args.json, "Print one JSON object per file");
   add_config(command, args);
   command.add_option("FILE", args.files, log_help)->required()->type_name("");
+  command.footer("Examples:\n"
+                 "  culprit parse build.log.gz\n"
+                 "  ninja check-llvm 2>&1 | culprit parse --json -");
   command.callback([&] {
     status = run_parse(args.files, args.json,
                        args.config ? load_config(*args.config).parse : ParseOptions());
@@ -60,8 +81,7 @@ void add_triage(CLI::App &app, Arguments &args) {
   CLI::App &command =
       *app.add_subcommand("triage", "Say which commit, if any, caused a log's failures");
   command.add_flag("--json", args.json, "Print JSON");
-  command.add_option("--repo", args.repo, "The git repository, unless the config names it")
-      ->type_name("DIR");
+  add_repository(command, args);
   auto *good =
       command.add_option("--good", args.good, "The last revision known to pass")->type_name("REV");
   auto *bad =
@@ -70,14 +90,30 @@ void add_triage(CLI::App &app, Arguments &args) {
       ->type_name("REV")
       ->excludes(good, bad);
   add_config(command, args);
-  command.add_option("FILE", args.file, log_help)->required()->type_name("");
+  command.add_option("--buildbot", args.buildbot, "The Buildbot whose builds may be named")
+      ->type_name("URL");
+  command.add_option("FILE", args.file, std::string(log_help) + "; or a build's address")
+      ->required()
+      ->type_name("");
+  command.footer(
+      "Examples:\n"
+      "  culprit triage --commit HEAD build.log\n"
+      "  culprit triage --repo llvm-project --good HEAD~20 --bad HEAD build.log\n"
+      "  culprit triage --config lab.toml 'http://127.0.0.1:8010/#/builders/3/builds/42'");
   command.callback([&] {
-    if (!args.commit && (!args.good || !args.bad))
+    const bool is_build = args.file.starts_with("http://") || args.file.starts_with("https://");
+    std::optional<RangeRequest> range;
+    if (args.commit || (args.good && args.bad))
+      range = {args.good, args.commit ? *args.commit : *args.bad};
+    else if (!is_build || args.good || args.bad)
       throw CLI::ValidationError("give either --commit, or --good and --bad");
-    const Config config = args.settings();
-    if (config.repo.empty())
-      throw CLI::ValidationError("give the repository with --repo");
-    run_triage(args.file, {args.good, args.commit ? *args.commit : *args.bad}, args.json, config);
+    const Config config = args.settings_with_repository();
+    if (is_build && config.buildbot.empty())
+      throw CLI::ValidationError("name the build's Buildbot, with --buildbot or in the config");
+    if (is_build)
+      run_triage_of_build(args.file, range, args.json, config);
+    else
+      run_triage(args.file, *range, args.json, config);
   });
 }
 
@@ -86,8 +122,7 @@ void add_bisect(CLI::App &app, Arguments &args, int &status) {
       "bisect", "Find the commit that makes a command fail, even if it fails only now and then");
   BisectArguments &bisect = args.bisect;
   command.add_flag("--json", bisect.json, "Print JSON");
-  command.add_option("--repo", args.repo, "The git repository, unless the config names it")
-      ->type_name("DIR");
+  add_repository(command, args);
   command.add_option("--good", bisect.good, "A revision before the failure")
       ->required()
       ->type_name("REV");
@@ -118,12 +153,13 @@ void add_bisect(CLI::App &app, Arguments &args, int &status) {
   command.add_option("COMMAND", bisect.command, "After --, what to run at the top of the worktree")
       ->required()
       ->type_name("");
-  command.footer("COMMAND exits with 0 for good, 125 to skip, 128 or more to abort, and anything "
-                 "else for bad.");
+  command.footer(
+      "COMMAND exits with 0 for good, 125 to skip, 128 or more to abort, and anything "
+      "else for bad.\n\nExamples:\n"
+      "  culprit bisect --good HEAD~64 --bad HEAD -- ./build-and-test.sh\n"
+      "  culprit bisect --good HEAD~64 --bad HEAD --log build.log --deterministic -- make check");
   command.callback([&] {
-    const Config config = args.settings();
-    if (config.repo.empty())
-      throw CLI::ValidationError("give the repository with --repo");
+    const Config config = args.settings_with_repository();
     // CLI11 reads "[a,b]" as a list, so the words are taken as they were given.
     bisect.command = args.verbatim.empty() ? bisect.command : args.verbatim;
     status = run_bisect(bisect, config);
@@ -142,13 +178,16 @@ void add_serve(CLI::App &app, Arguments &args) {
   command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
   command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.\n"
                  "CULPRIT_GITHUB_TOKEN, or CULPRIT_GITHUB_APP_KEY, signs in to the GitHub that the "
-                 "config names.");
+                 "config names.\n\nExamples:\n"
+                 "  culprit serve --repo llvm-project --buildbot http://127.0.0.1:8010\n"
+                 "  culprit serve --config lab.toml --listen 127.0.0.1:9000");
   command.callback([&] { run_serve(args.settings()); });
 }
 
 void add_demo(CLI::App &app, Arguments &args) {
   CLI::App &command = *app.add_subcommand("demo", "Serve a sample lab with invented builds");
   add_listen(command, args);
+  command.footer("Example:\n  culprit demo --listen 127.0.0.1:9000");
   command.callback([&] { run_demo(args.settings().listen); });
 }
 
@@ -158,6 +197,10 @@ int run(int argc, char **argv) {
   CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.",
                "culprit");
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
+  app.footer("Examples:\n"
+             "  culprit parse build.log\n"
+             "  culprit triage --commit HEAD build.log\n"
+             "  culprit demo\n\nEach command has its own --help.");
   app.require_subcommand(1);
   Arguments args;
   if (char **dashes = std::find(argv, argv + argc, std::string_view("--")); dashes != argv + argc)
@@ -176,13 +219,13 @@ int run(int argc, char **argv) {
   } catch (const CLI::Success &request) {
     return app.exit(request);
   } catch (const CLI::ParseError &error) {
-    fmt::print(stderr, "error: {}; see --help\n",
-               app.get_subcommands().empty()
-                   ? "name a command: parse, triage, bisect, serve or demo"
-                   : printable(error.what()));
+    const std::string cause = app.get_subcommands().empty()
+                                  ? "name a command: parse, triage, bisect, serve or demo"
+                                  : error.what();
+    fmt::print(stderr, "{}", Terminal(stderr).error(cause + "; see --help"));
     return 2;
   } catch (const std::exception &error) {
-    fmt::print(stderr, "error: {}\n", printable(error.what()));
+    fmt::print(stderr, "{}", Terminal(stderr).error(error.what()));
     return 1;
   }
 }

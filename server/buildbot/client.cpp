@@ -83,7 +83,9 @@ const Builder &BuildbotClient::builder(Id id) {
 void BuildbotClient::finished_builds(Time since,
                                      const std::function<void(const std::vector<Build> &)> &visit) {
   for (int offset = 0;; offset += sizes_.builds) {
-    const std::vector<Build> page = page_of_builds(since, offset);
+    const std::vector<Build> page = read_builds(
+        fmt::format("builds?complete_at__ge={}&order=complete_at&order=buildid&limit={}&offset={}",
+                    since, sizes_.builds, offset));
     if (!page.empty())
       visit(page);
     if (std::ssize(page) < sizes_.builds) // `meta.total` is only the length of the page.
@@ -91,12 +93,18 @@ void BuildbotClient::finished_builds(Time since,
   }
 }
 
-std::vector<Build> BuildbotClient::page_of_builds(Time since, int offset) {
-  const std::string body = fetch_(fmt::format(
-      "{}/api/v2/builds?complete_at__ge={}&order=complete_at&order=buildid&limit={}&offset={}"
-      "&property=got_revision&property=revision&property=branch&property=scheduler"
-      "&property=workername",
-      base_url_, since, sizes_.builds, offset));
+std::vector<Build> BuildbotClient::builds_up_to(std::string_view builder, std::int64_t number,
+                                                int limit) {
+  return read_builds(
+      fmt::format("builders/{}/builds?complete=true&number__le={}&order=-number&limit={}",
+                  encode_segment(builder), number, limit));
+}
+
+std::vector<Build> BuildbotClient::read_builds(const std::string &query) {
+  const std::string body = fetch_(fmt::format("{}/api/v2/"
+                                              "{}&property=got_revision&property=revision&property="
+                                              "branch&property=scheduler&property=workername",
+                                              base_url_, query));
   return read_list(body, "builds", [&](const Json &item) {
     const Id builder_id = item.at("builderid");
     const Builder &owner = builder(builder_id);
@@ -127,8 +135,19 @@ std::vector<Step> BuildbotClient::steps(Id remote_build) {
 }
 
 void BuildbotClient::read_log(Step &step) {
+  Step read = step;
+  LogPacker packer(read);
+  stream_log(step.id, [&](std::string_view text) {
+    packer.append(text);
+    return !read.truncated;
+  });
+  packer.finish();
+  step = std::move(read);
+}
+
+void BuildbotClient::stream_log(Id step, const std::function<bool(std::string_view)> &sink) {
   const std::vector<RemoteLog> logs = read_list(
-      fetch_(fmt::format("{}/api/v2/steps/{}/logs?limit=1000", base_url_, step.id)), "logs",
+      fetch_(fmt::format("{}/api/v2/steps/{}/logs?limit=1000", base_url_, step)), "logs",
       [](const Json &item) {
         return RemoteLog{item.at("logid"), item.at("name"), item.at("type"), item.at("num_lines")};
       });
@@ -136,17 +155,14 @@ void BuildbotClient::read_log(Step &step) {
   if (!log)
     return;
   // `raw` ignores paging, and the master would build the whole log in its memory.
-  Step read = step;
-  LogPacker packer(read);
   StdioFilter stdio;
-  for (std::int64_t line = 0; line < log->lines && !read.truncated; line += sizes_.log_lines)
+  for (std::int64_t line = 0; line < log->lines; line += sizes_.log_lines)
     for (const std::string &lines : read_list(
              fetch_(fmt::format("{}/api/v2/logs/{}/contents?offset={}&limit={}", base_url_, log->id,
                                 line, sizes_.log_lines)),
              "logchunks", [](const Json &item) { return item.at("content").get<std::string>(); }))
-      packer.append(log->type == "s" ? stdio.filter(lines) : lines);
-  packer.finish();
-  step = std::move(read);
+      if (!sink(log->type == "s" ? stdio.filter(lines) : lines))
+        return;
 }
 
 } // namespace culprit

@@ -25,9 +25,15 @@ public:
   /// and oldest first. No page is empty.
   void finished_builds(Time since, const std::function<void(const std::vector<Build> &)> &visit);
 
+  /// The builder's finished builds up to `number`, without their steps, highest numbers first.
+  /// `builder` is an id or a name.
+  std::vector<Build> builds_up_to(std::string_view builder, std::int64_t number, int limit);
+
   std::vector<Step> steps(Id remote_build);
   /// Reads the step's main log into it. `step.id` is Buildbot's, as steps() gives it.
   void read_log(Step &step);
+  /// Hands that log to `sink` piece by piece, for as long as that returns true.
+  void stream_log(Id step, const std::function<bool(std::string_view)> &sink);
 
   /// Makes the next builds come with fresh names and tags.
   void forget_builders() { builders_.clear(); }
@@ -37,7 +43,8 @@ public:
 
 private:
   const Builder &builder(Id id);
-  std::vector<Build> page_of_builds(Time since, int offset);
+  /// `query` is a path under the API, with its filters.
+  std::vector<Build> read_builds(const std::string &query);
 
   std::string base_url_, public_url_;
   Fetch fetch_;

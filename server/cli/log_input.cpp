@@ -1,6 +1,7 @@
 #include "server/cli/log_input.h"
 
-#include "server/cli/print_failure.h"
+#include "server/cli/progress.h"
+#include "server/cli/terminal.h"
 
 #include <archive.h>
 #include <fmt/core.h>
@@ -49,7 +50,13 @@ ParsedLog parse_file(const std::string &path, const ParseOptions &options,
     refuse(reason(input));
 
   LogParser parser(options);
+  // A person who is typing or pasting the log would have their line erased.
+  std::optional<Progress> progress;
+  if (path != "-" || !is_interactive(stdin))
+    progress.emplace("reading " + name);
   const auto feed = [&](std::string_view bytes) {
+    if (progress)
+      progress->add_bytes(bytes.size());
     parser.feed(bytes);
     if (setup)
       setup->feed(bytes);
@@ -71,11 +78,12 @@ ParsedLog parse_file(const std::string &path, const ParseOptions &options,
       has_text |= size > 0;
     }
   }
+  progress.reset();
   // A download that stopped half way is a cut log, and what it holds is still worth reading.
   if (status < ARCHIVE_OK && !has_text)
     refuse(reason(input));
   if (!has_text) // It would look like a log of a green build.
-    fmt::print(stderr, "warning: {} is empty\n", printable(name));
+    fmt::print(stderr, "{}", Terminal(stderr).warning(name + " is empty"));
   ParsedLog log = parser.finish();
   log.truncated |= status != ARCHIVE_EOF;
   return log;

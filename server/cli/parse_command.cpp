@@ -9,17 +9,18 @@
 namespace culprit {
 namespace {
 void print_for_people(const ParsedLog &log) {
+  const Terminal terminal(stdout);
   if (log.report)
-    std::cout << describe(*log.report) << '\n';
+    std::cout << describe(*log.report, terminal) << '\n';
   for (const Failure &failure : log.failures)
-    std::cout << describe(failure) << '\n';
+    std::cout << describe(failure, terminal) << '\n';
   for (const std::string &test : log.flaky_passes)
-    std::cout << "passed on a retry: " << printable(test) << '\n';
+    std::cout << terminal.warning(test + " passed only on a retry");
   const size_t count = log.failures.size();
   std::cout << (count ? std::to_string(count) : "No") << (count == 1 ? " failure" : " failures")
             << " found.\n";
   if (log.truncated)
-    std::cout << "note: the input is damaged or passed a limit, so this may not be all\n";
+    std::cout << terminal.warning("the input is damaged or passed a limit, so this may not be all");
 }
 } // namespace
 
@@ -37,7 +38,7 @@ int run_parse(const std::vector<std::string> &files, bool json, const ParseOptio
         std::cout << (&file == files.data() ? "" : "\n") << "==> " << printable(file) << " <==\n";
       print_for_people(log);
     } catch (const std::runtime_error &error) {
-      std::cerr << "error: " << printable(error.what()) << '\n';
+      std::cerr << Terminal(stderr).error(error.what());
       status = 1;
     }
   }

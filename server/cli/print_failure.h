@@ -1,14 +1,11 @@
-// print_failure.h - Failures as a person reads them in a terminal.
+// print_failure.h - A log's failures, for people.
 #pragma once
 #include "parsers/failure.h"
+#include "server/cli/terminal.h"
 
 namespace culprit {
 
-/// `text` with the control characters that could drive a terminal made harmless.
-std::string printable(std::string_view text);
-
-/// Each of these returns whole lines.
-std::string describe(const Report &report);
-std::string describe(const Failure &failure);
+std::string describe(const Report &report, const Terminal &terminal);
+std::string describe(const Failure &failure, const Terminal &terminal);
 
 } // namespace culprit

@@ -1,103 +1,95 @@
 #include "server/cli/triage_command.h"
 
+#include "server/buildbot/remote_build.h"
 #include "server/cli/log_input.h"
-#include "server/cli/print_failure.h"
+#include "server/cli/print_triage.h"
+#include "server/cli/progress.h"
+#include "server/config/url.h"
 #include "server/pipeline/candidates.h"
 #include "server/pipeline/one_shot_remedies.h"
+#include "server/triage/judge.h"
 #include "storage/records/json.h"
-#include "storage/records/text.h"
 
 #include <fmt/core.h>
 
 namespace culprit {
 namespace {
 
-std::string describe(const Suspect &suspect, bool with_evidence) {
-  std::string text = fmt::format("  {:>8}  {}  {}\n", percent(suspect.probability),
-                                 short_sha(suspect.commit), printable(suspect.title));
-  if (!with_evidence)
-    return text;
-  for (const std::string &sentence : suspect.evidence)
-    text += fmt::format("            {}\n", printable(sentence));
-  if (suspect.diff)
-    text += fmt::format("            {} {}\n", suspect.diff->line.added ? '+' : '-',
-                        printable(suspect.diff->line.text));
-  return text;
+void print(const Triage &triage, bool json) {
+  fmt::print("{}", json ? dump(triage) + "\n" : describe(triage, Terminal(stdout)));
 }
 
-std::string describe_links(const Verdict &verdict) {
-  std::string text;
-  for (const Link &link : verdict.links)
-    text += fmt::format("link: #{} ({}) in {}, through {}\n", link.pr, to_string(link.relation),
-                        printable(link.area), printable(link.via));
-  return text;
+/// Failures that began in the same range are judged together.
+Triage triage_by_range(RemoteBuild remote, const Repository &repository, const Config &config) {
+  Triage triage{std::move(remote.log)};
+  const std::vector<Failure> &failures = triage.log.failures;
+  triage.verdicts.resize(failures.size());
+  std::map<std::pair<std::string, std::string>, std::vector<size_t>> groups;
+  for (size_t i = 0; i < failures.size(); ++i)
+    if (const RangeRequest &range = remote.ranges[i]; range.good)
+      groups[{*range.good, range.bad}].push_back(i);
+    else
+      triage.verdicts[i] = judge_without_history(
+          failures[i], "None of the builder's recent builds could have shown it and did not. Give "
+                       "the range with --good and --bad.");
+  for (const auto &[range, members] : groups) {
+    ParsedLog part{.report = triage.log.report};
+    for (const size_t i : members)
+      part.failures.push_back(failures[i]);
+    Triage judged = triage_log(std::move(part), repository, {range.first, range.second},
+                               config.layout, max_range);
+    for (size_t i = 0; i < members.size(); ++i)
+      triage.verdicts[members[i]] = std::move(judged.verdicts[i]);
+  }
+  triage.overall = overall_verdict(triage.verdicts);
+  return triage;
 }
 
-/// Commands stand on lines of their own, so that they can be copied.
-std::string describe_commands(std::string_view heading, const std::string &commands) {
-  if (commands.empty())
-    return "";
-  std::string text = fmt::format("{}\n", heading);
-  for (const std::string_view line : split(commands, "\n"))
-    text += fmt::format("    {}\n", printable(line));
-  return text;
+Triage triage_build(const std::string &url, const std::optional<RangeRequest> &range,
+                    const Config &config) {
+  const std::string base = base_url(config.buildbot, "the Buildbot's URL");
+  const BuildAddress address = parse_build_url(url, base);
+  const Repository repository(config.repo);
+  BuildbotClient client(base, make_http_client({}));
+  Progress progress("reading the build's logs");
+  RemoteBuild remote;
+  try {
+    remote = read_remote_build(client, address, repository, config.parse,
+                               [&](std::string task) { progress.start(std::move(task)); });
+  } catch (const FetchError &error) {
+    throw std::runtime_error(
+        fmt::format("cannot read the Buildbot at {}: {}", client.url(), error.what()));
+  }
+  progress.start("weighing the commits");
+  const BuildSetup setup = std::move(remote.setup);
+  const std::string bad = range ? range->bad : remote.revision;
+  Triage triage =
+      range ? triage_log(std::move(remote.log), repository, *range, config.layout, max_range)
+            : triage_by_range(std::move(remote), repository, config);
+  add_remedies(triage, setup, repository, config.repo, bad);
+  return triage;
 }
 
-std::string describe_revert(const Remedy &remedy) {
-  if (remedy.revert_note.empty())
-    return "";
-  std::string text = fmt::format("revert: {}\n", remedy.revert_note);
-  if (remedy.reverts.size() > 1)
-    for (const Commit &commit : remedy.reverts)
-      text += fmt::format("  {}  {}\n", short_sha(commit.sha), printable(commit.title));
-  return remedy.revert.empty() ? text : fmt::format("{}    {}\n", text, remedy.revert);
-}
-
-std::string describe(const Verdict &verdict, const Failure &failure) {
-  constexpr size_t shown = 5;
-  constexpr double worth_explaining = 0.05;
-  std::string text = fmt::format("verdict: {}", to_string(verdict.cause));
-  if (verdict.cause != Cause::Unknown)
-    text += fmt::format(" ({})", percent(verdict.confidence));
-  text += fmt::format(". {}\n", printable(verdict.reason));
-  for (size_t i = 0; i < std::min(verdict.suspects.size(), shown); ++i)
-    text += describe(verdict.suspects[i],
-                     i == 0 || verdict.suspects[i].probability >= worth_explaining);
-  if (verdict.advice != failure.advice) // That one is printed with the failure.
-    text += fmt::format("advice: {}\n", printable(verdict.advice));
-  return text + describe_commands("reproduce:", verdict.remedy.reproduce) +
-         describe_commands("update:", verdict.remedy.update) + describe_revert(verdict.remedy);
-}
-
-std::string describe(const Triage &triage) {
-  std::string text = triage.log.report ? culprit::describe(*triage.log.report) : "";
-  for (size_t i = 0; i < triage.verdicts.size(); ++i)
-    text +=
-        fmt::format("{}{}{}", text.empty() ? "" : "\n", culprit::describe(triage.log.failures[i]),
-                    describe(triage.verdicts[i], triage.log.failures[i]));
-  const Verdict &overall = triage.overall;
-  if (triage.verdicts.empty())
-    text += overall.reason + "\n";
-  if (triage.verdicts.size() > 1)
-    text += fmt::format(
-        "\noverall, of {} failures: {}{}\n", triage.verdicts.size(), to_string(overall.cause),
-        overall.cause == Cause::Regression ? " by " + short_sha(overall.suspects.front().commit)
-                                           : "");
-  if (triage.log.truncated)
-    text += "note: the log met a limit, so failures may be missing\n";
-  return text + describe_links(overall);
+Triage triage_file(const std::string &file, const RangeRequest &range, const Config &config) {
+  const Repository repository(config.repo);
+  BuildSetupReader setup;
+  ParsedLog log = parse_file(file, config.parse, &setup);
+  const Progress progress("weighing the commits");
+  Triage triage = triage_log(std::move(log), repository, range, config.layout, max_range);
+  add_remedies(triage, setup.finish(), repository, config.repo, range.bad);
+  return triage;
 }
 
 } // namespace
 
 void run_triage(const std::string &file, const RangeRequest &range, bool json,
                 const Config &config) {
-  const Repository repository(config.repo);
-  BuildSetupReader setup;
-  Triage triage = triage_log(parse_file(file, config.parse, &setup), repository, range,
-                             config.layout, max_range);
-  add_remedies(triage, setup.finish(), repository, config.repo, range.bad);
-  fmt::print("{}", json ? dump(triage) + "\n" : describe(triage));
+  print(triage_file(file, range, config), json);
+}
+
+void run_triage_of_build(const std::string &url, const std::optional<RangeRequest> &range,
+                         bool json, const Config &config) {
+  print(triage_build(url, range, config), json);
 }
 
 } // namespace culprit

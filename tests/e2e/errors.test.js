@@ -34,10 +34,7 @@ const mistakes = {
   "a bad revision": [triage("--commit", "nonesuch", "log"), /'nonesuch' names no commit/],
   "a backward range": [triage("--good", second, "--bad", first, "log"), /must be the older one/],
   "an empty range": [triage("--good", first, "--bad", first, "log"), /same commit/],
-  "a revision beyond a shallow clone": [
-    ["triage", "--repo", shallow, "--good", first, "--bad", "HEAD", "log"],
-    /that the clone holds/,
-  ],
+  "outside a checkout": [["triage", "--commit", "HEAD", "log"], /inside a checkout.*--repo/, 2],
   "no range": [triage("log"), /--commit, or --good and --bad/, 2],
   "no repository": [["triage", "--repo", ".", "--commit", "HEAD", "log"], /not a git repository/],
   "no repository to serve": [["serve", ...listen, "--repo", "."], /not a git repository/],

@@ -107,8 +107,9 @@ TEST(Printing, LogTextCannotDriveTheTerminal) {
             "a\uFFFD[2J\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\tz é");
   EXPECT_EQ(printable(std::string{'\xE2', '\x80', '\xAE'}), "\uFFFD"); // Right-to-left override.
   EXPECT_EQ(
-      describe(Failure{.test = "A :: \bb", .signature = "12", .summary = "s", .excerpt = "x\ny"}),
-      "test: A :: \uFFFDb\n  s\n  signature 12\n  | x\n  | y\n");
+      describe(Failure{.test = "A :: \bb", .signature = "12", .summary = "s", .excerpt = "x\ny"},
+               Terminal()),
+      "A :: \uFFFDb: error: s [test]\n    | x\n    | y\nnote: its signature is 12\n");
 }
 
 } // namespace
