@@ -4,7 +4,6 @@
 #include "server/triage/markdown.h"
 #include "server/triage/paths.h"
 #include "server/triage/reverts.h"
-#include "server/triage/secrets.h"
 #include "server/triage/track.h"
 #include "storage/records/text.h"
 
@@ -84,7 +83,7 @@ private:
     const auto add = [&](std::string_view prefix, std::string_view text) {
       lines += fmt::format("{}{}\n", prefix, quote_.line(text));
     };
-    if (!failure.summary.empty() && !log_has_secret_)
+    if (!failure.summary.empty() && !log_has_secret_ && !repeats_key_line(failure))
       add("# ", failure.summary);
     if (!failure.checks.empty() && !failure.checks.front().actual.empty()) {
       const Check &check = failure.checks.front();
@@ -100,6 +99,14 @@ private:
       add(diff->line.added ? "+ " : "- ", diff->line.text);
     }
     return lines.empty() ? "" : fence("diff", lines);
+  }
+
+  /// A compile error's summary is its key line without the position.
+  static bool repeats_key_line(const Failure &failure) {
+    const std::string_view message = parsing::after(failure.summary, ": ");
+    return failure.checks.empty() && !message.empty() &&
+           trim(failure.key_line).ends_with(message) &&
+           has(failure.key_line, parsing::before(failure.summary, ": "));
   }
 
   /// A worker's long path would push the message out of sight.
@@ -187,12 +194,12 @@ private:
   }
 
   /// A command with a part missing would do something else, so it is shown whole or not at all.
-  static std::string command(std::string_view purpose, std::string_view text) {
+  std::string command(std::string_view purpose, std::string_view text) const {
     constexpr size_t longest = 3000;
     constexpr size_t most_ticks = 10;
     if (text.empty())
       return "";
-    if (looks_secret(text))
+    if (quote_.is_secret(text))
       return fmt::format("# {}: left out, since it looks as if it held a secret\n", purpose);
     if (text.size() > longest || backtick_run(text) > most_ticks ||
         std::ranges::any_of(text,

@@ -26,13 +26,30 @@ size_t find_closing(std::string_view text) {
   return npos;
 }
 
+bool is_piece_of(std::string_view secret, std::string_view text) {
+  constexpr size_t shortest = 4;
+  std::string_view piece = trim(text);
+  parsing::consume_suffix(piece, "...");
+  return piece.size() >= shortest && has(secret, piece);
+}
+
+/// A tool that refuses a password may print it without its name.
+bool repeats_value(std::string_view secret, std::string_view text) {
+  static const RE2 last_word(R"(([^\s=:"'\\]{8,})[=:"'\\,;]*$)", RE2::Latin1);
+  static const RE2 in_address(R"(://(?:[^/\s:@]*:)?([^/\s@]{6,})@)", RE2::Latin1);
+  std::string value;
+  return (RE2::PartialMatch(secret, in_address, &value) ||
+          RE2::PartialMatch(secret, last_word, &value)) &&
+         has(text, value);
+}
+
 } // namespace
 
 bool Quoter::screen(std::string_view text) {
   const size_t before = secrets_.size();
   for (const std::string_view line : split(text, "\n"))
-    if (looks_secret(line))
-      secrets_.emplace_back(line);
+    for (const std::string_view word : secret_words(line))
+      secrets_.emplace_back(word);
   return secrets_.size() > before;
 }
 
@@ -42,12 +59,9 @@ void Quoter::allow_reference(std::optional<int> pr) {
 }
 
 bool Quoter::is_secret(std::string_view text) const {
-  constexpr size_t shortest_piece = 4;
-  std::string_view piece = trim(text);
-  parsing::consume_suffix(piece, "...");
-  return looks_secret(text) ||
-         (piece.size() >= shortest_piece &&
-          std::ranges::any_of(secrets_, [&](const std::string &line) { return has(line, piece); }));
+  return looks_secret(text) || std::ranges::any_of(secrets_, [&](const std::string &secret) {
+           return is_piece_of(secret, text) || repeats_value(secret, text);
+         });
 }
 
 std::string Quoter::code(std::string_view text) const {
@@ -67,7 +81,9 @@ std::string Quoter::word(std::string_view text) const {
   static const RE2 linked(R"((?i)www\.|gh-\d)", RE2::Latin1);
   std::string opening, core, closing;
   RE2::FullMatch(text, parts, &opening, &core, &closing);
-  if (looks_secret(text))
+  if (looks_secret(text) || std::ranges::any_of(secrets_, [&](const std::string &secret) {
+        return repeats_value(secret, text);
+      }))
     return std::string(left_out);
   if (contains(references_, core) ||
       (RE2::FullMatch(core, plain) && !RE2::PartialMatch(core, linked)))

@@ -10,7 +10,7 @@ namespace culprit {
 /// Quotes the text of one comment, and leaves out what looks like a secret.
 class Quoter {
 public:
-  /// Remembers the lines of `text` that look like secrets, so that pieces of them, which look like
+  /// Remembers the words of `text` that look like secrets, so that pieces of them, which look like
   /// nothing, are left out as well. Returns whether there was one.
   bool screen(std::string_view text);
   /// Lets sentences refer to this PR.
@@ -23,8 +23,9 @@ public:
   /// on.
   std::string sentence(std::string_view text) const;
 
-private:
   bool is_secret(std::string_view text) const;
+
+private:
   std::string word(std::string_view text) const;
 
   std::vector<std::string> secrets_, references_;

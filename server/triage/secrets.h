@@ -4,9 +4,12 @@
 // enough: the value has to look the part as well.
 #pragma once
 #include <string_view>
+#include <vector>
 
 namespace culprit {
 
 bool looks_secret(std::string_view line);
+/// The parts of the line that do, as whole words. A quoted string is one word.
+std::vector<std::string_view> secret_words(std::string_view line);
 
 } // namespace culprit

@@ -121,19 +121,63 @@ TEST(CommentText, LeavesOutSecretsAndPiecesOfThem) {
   EXPECT_THAT(body_of(facts), AllOf(Not(HasSubstr("hunt")), HasSubstr("looks like a secret")));
 }
 
+TEST(CommentText, KeepsTheWordsThatOnlyShareALineWithASecret) {
+  CommentFacts facts = facts_with("clang-x86");
+  facts.incident->failure.command = "CACHE_TOKEN='a hunter2' c++ -c /b/clang-x86/a.cpp";
+  facts.incident->verdict.suspects[0].evidence = {"It adds `hunter2` to `a.cpp`."};
+  EXPECT_THAT(body_of(facts), AllOf(HasSubstr("broken `clang-x86`"), HasSubstr("on** `clang-x86`"),
+                                    HasSubstr("to `a.cpp`"), Not(HasSubstr("hunt"))));
+}
+
+TEST(CommentText, LeavesOutASecretThatIsRepeatedWithoutItsName) {
+  for (const char *command : {"API_TOKEN=hunter2hunter2 tool", "tool --password hunter2hunter2 x",
+                              "git clone https://me:hunter2hunter2@example.org/r"}) {
+    CommentFacts facts = facts_with("refused hunter2hunter2 twice");
+    facts.incident->failure.command = command;
+    EXPECT_THAT(body_of(facts), Not(HasSubstr("hunt"))) << command;
+  }
+}
+
+TEST(CommentText, ShowsACompileErrorOnce) {
+  CommentFacts facts = facts_with("text");
+  facts.incident->failure = {.key_line = "a.cpp:1:1: error: no member",
+                             .summary = "a.cpp: no member"};
+  EXPECT_THAT(body_of(facts), HasSubstr("```diff\n! a.cpp:1:1: error: no member\n@@"));
+}
+
 TEST(CommentText, TellsSecretsFromACompilersWords) {
-  for (const std::string &line : std::vector<std::string>{
-           "ghp_" + std::string(36, 'a'), "AKIA" + std::string(16, 'A'), "GITHUB_TOKEN=abc",
-           "AWS_SECRET_ACCESS_KEY=abc/def", "curl -H 'Authorization: Basic dXNlcjpwYXNz'",
-           "git clone https://me:pw@example.org/r", "login --password hunter2",
-           "db_password: hunter2", R"({"token": "0123456789abcdef0123456789"})",
-           "-----BEGIN RSA PRIVATE KEY-----", "https://example.org/a?sig=0123456789"})
+  for (const std::string &line :
+       std::vector<std::string>{"ghp_" + std::string(36, 'a'),
+                                "AKIA" + std::string(16, 'A'),
+                                "GITHUB_TOKEN=abc",
+                                "AWS_SECRET_ACCESS_KEY=abc/def",
+                                "curl -H 'Authorization: Basic dXNlcjpwYXNz'",
+                                "git clone https://me:pw@example.org/r",
+                                "login --password hunter2",
+                                "db_password: hunter2",
+                                R"({"token": "0123456789abcdef0123456789"})",
+                                "-----BEGIN RSA PRIVATE KEY-----",
+                                "https://example.org/a?sig=0123456789",
+                                "curl -u me:hunter2 https://example.org",
+                                "https://" + std::string(40, 'a') + "@example.org/r",
+                                "DB_PASS=hunter2",
+                                "SIGNING_KEY=hunter2hunter2",
+                                "cmake -DTOKEN=hunter2",
+                                "AccountKey=aHVudGVyMg==",
+                                "GITHUB_TOKEN: hunter2hunter2",
+                                "https://hooks.slack.com/services/T0/B0/x",
+                                "x%3Aghp_" + std::string(36, 'a'),
+                                "sshpass -p hunter2 ssh a",
+                                "b3BlbnNzaC1rZXktdjEAAAAA",
+                                "pypi-AgEIcHlwaS5vcmcC"})
     EXPECT_TRUE(looks_secret(line)) << line;
   for (const char *line :
        {"Token = Lex.getTok();", "error: unexpected token: ')'", "if (Kind==TOKEN_EOF)",
         "%t = call token @llvm.coro.id()", "Token = consumeAnyTokenAndReturnIt();",
         "llvm::Secret::get()", "key: numPhysicalVGPRSpillLanes",
-        "https://lab.example.org:8010/#/builders/1", "-DLLVM_ENABLE_ASSERTIONS=ON"})
+        "https://lab.example.org:8010/#/builders/1", "-DLLVM_ENABLE_ASSERTIONS=ON",
+        "-DPASS_NAME=licm", "OPT_PASS=instcombine", "-DHAS_KEY=1", "case EOF_TOKEN: return;",
+        "ld -u sym:a", "PWD=/b/build", "ssh://git@example.org/r"})
     EXPECT_FALSE(looks_secret(line)) << line;
 }
 
