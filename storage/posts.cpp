@@ -1,5 +1,7 @@
 #include "storage/posts.h"
 
+#include "storage/records/records_json.h"
+
 namespace culprit {
 namespace {
 
@@ -75,6 +77,28 @@ void withhold_unposted(Db &db) {
 
 void retry_failed_posts(Db &db) {
   db.run("UPDATE posts SET next_try = 0 WHERE failed_at IS NOT NULL AND NOT unsure");
+}
+
+bool awaits_judging(Db &db, std::string_view key) {
+  return db
+      .query("SELECT 1 FROM incidents i JOIN findings f ON f.incident = i.id"
+             " JOIN track_queue t ON t.track = f.track WHERE i.key = ? AND t.error IS NULL",
+             key)
+      .next();
+}
+
+std::vector<std::pair<Id, Time>> findings_shown_by(Db &db, Id incident,
+                                                   const std::vector<std::string> &builders) {
+  return db
+      .query("SELECT n.id, max(b.finished_at) FROM findings n JOIN failures f ON f.finding = n.id"
+             " JOIN builds b ON b.id = f.build WHERE n.incident = ? AND b.result NOT IN (?, ?)"
+             " AND +b.builder IN (SELECT value FROM json_each(?)) GROUP BY n.id ORDER BY n.id",
+             incident, Result::Success, Result::Warnings, encode(builders))
+      .all([](Rows &row) {
+        std::pair<Id, Time> shown;
+        row.into(shown.first, shown.second);
+        return shown;
+      });
 }
 
 void insert_accusation(Db &db, const Accusation &a) {

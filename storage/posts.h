@@ -28,6 +28,12 @@ void withhold_unposted(Db &db);
 /// Makes the failed posts due at once, unless a request may still be on its way.
 void retry_failed_posts(Db &db);
 
+/// Whether a finding of the incident with this key is to be judged again.
+bool awaits_judging(Db &db, std::string_view key);
+/// The incident's findings that a red build of `builders` showed, and when the last one finished.
+std::vector<std::pair<Id, Time>> findings_shown_by(Db &db, Id incident,
+                                                   const std::vector<std::string> &builders);
+
 /// A known accusation keeps its `defence`.
 void insert_accusation(Db &db, const Accusation &accusation);
 void save_defence(Db &db, const Accusation &accusation);

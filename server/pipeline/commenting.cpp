@@ -7,6 +7,7 @@
 #include "server/triage/track.h"
 #include "storage/builds.h"
 #include "storage/comments.h"
+#include "storage/commits.h"
 #include "storage/failures.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
@@ -18,16 +19,62 @@
 namespace culprit {
 namespace {
 
-/// Silent builders neither cause a comment nor appear in one that others have caused.
-void leave_out_silent_builders(Db &db, Incident &incident, const CommentPolicy &policy) {
+bool is_silent_builder(Db &db, const BuilderShare &share, const CommentPolicy &policy) {
+  return is_silent(policy, share, find_builder(db, share.name).value_or(Builder()).tags);
+}
+
+void leave_out_silent_witnesses(Db &db, Incident &incident, const CommentPolicy &policy) {
+  std::erase_if(incident.passing, [&](const std::string &name) {
+    const std::vector<Id> newest = newest_builds(db, name, 1);
+    const std::string url = newest.empty() ? "" : load_build(db, newest.front()).url;
+    return is_silent_builder(db, {.name = name, .url = url}, policy);
+  });
+}
+
+/// Makes the incident what it would be with only these of its findings.
+void narrow(Db &db, Incident &incident, const std::vector<Finding> &all,
+            const std::vector<Finding> &kept) {
+  const IncidentState state = incident.state;
+  summarize(incident, kept, lab_time(db));
+  if (const Finding &lead = lead_finding(kept); lead.id != lead_finding(all).id) {
+    incident.verdict = load_verdict(db, lead.id);
+    if (std::optional<StoredFailure> stored = load_failure(db, lead.first_failure))
+      incident.failure = std::move(stored->failure);
+    incident.passing.clear(); // What they passed is the other failure.
+    incident.configuration.clear();
+  }
+  for (const Finding &finding : kept)
+    if (incident.state != state && finding.state == incident.state) {
+      incident.revert = find_commit(db, finding.revert);
+      if (!finding.fix.empty())
+        incident.fix = find_commit(db, finding.fix);
+    }
+}
+
+/// Silent builders neither cause a comment nor appear in one that others have caused. So what only
+/// they show is left out, and it neither keeps the incident open nor makes it recent.
+void leave_out_silent_builders(Db &db, Incident &incident, std::vector<Finding> &findings,
+                               const CommentPolicy &policy) {
+  leave_out_silent_witnesses(db, incident, policy);
   std::vector<BuilderShare> heard;
+  std::vector<std::string> names;
   for (const BuilderShare &share : incident.builders)
-    if (!is_silent(policy, share, find_builder(db, share.name).value_or(Builder()).tags))
+    if (!is_silent_builder(db, share, policy)) {
       heard.push_back(share);
-  if (heard.empty())
+      names.push_back(share.name);
+    }
+  if (heard.size() == incident.builders.size())
+    return;
+  std::vector<Finding> kept;
+  for (const auto &[id, last_seen] : findings_shown_by(db, incident.id, names))
+    kept.emplace_back(load_finding(db, id)).last_seen = last_seen;
+  if (kept.empty()) {
     incident.audible = false;
-  else
-    incident.builders = std::move(heard);
+    return;
+  }
+  narrow(db, incident, findings, kept);
+  incident.builders = std::move(heard);
+  findings = std::move(kept);
 }
 
 CommentFacts load_comment_facts(Db &db, const std::string &commit, const CommentOptions &options) {
@@ -45,8 +92,9 @@ CommentFacts load_comment_facts(Db &db, const std::string &commit, const Comment
     facts.successor = follow_incident(db, facts.existing->incident);
   if (!facts.incident || (!facts.existing && !blamed))
     return facts;
-  leave_out_silent_builders(db, *facts.incident, options.policy);
-  for (const Finding &finding : findings_of_incident(db, facts.incident->id))
+  std::vector<Finding> findings = findings_of_incident(db, facts.incident->id);
+  leave_out_silent_builders(db, *facts.incident, findings, options.policy);
+  for (const Finding &finding : findings)
     if (facts.subjects.size() < most_subjects)
       if (const std::optional<StoredFailure> stored = load_failure(db, finding.first_failure))
         facts.subjects.push_back(subject_of(stored->failure));
@@ -65,8 +113,9 @@ Draft draft_of(Db &db, const Comment &comment, const CommentFacts &facts,
           first_delivery(policy, builders, areas_of_incident(db, facts.incident->id))};
 }
 
-/// Only those who may have seen the blame are told of its retraction.
-void record_reply(Db &db, const Comment &comment, const Post &post, const CommentPolicy &policy) {
+/// Only those who may have seen the blame are told of its retraction. While posting is off, the
+/// reply waits with the edit.
+void record_reply(Db &db, const Comment &comment, const Post &post) {
   const bool retracted = comment.state == CommentState::Retracted;
   const std::optional<Post> existing = find_post(db, comment.commit, PostKind::Retraction);
   const bool seen = post.delivery == Delivery::Posted || post.unsure;
@@ -77,8 +126,7 @@ void record_reply(Db &db, const Comment &comment, const Post &post, const Commen
                                       .pr = post.pr,
                                       .verified = true,
                                       .on_commit = post.on_commit});
-  if (revise(reply, {retraction_reply(comment), retracted, comment.updated_at,
-                     policy.post ? Delivery::Queued : Delivery::Recorded}))
+  if (revise(reply, {retraction_reply(comment), retracted, comment.updated_at, Delivery::Queued}))
     save_post(db, reply);
 }
 
@@ -100,7 +148,7 @@ void record_comment(Db &db, const std::string &commit, const CommentOptions &opt
   if (!revise(post, draft_of(db, comment, facts, options.policy)))
     return;
   save_post(db, post);
-  record_reply(db, comment, post, options.policy);
+  record_reply(db, comment, post);
 }
 
 } // namespace
