@@ -37,7 +37,7 @@ void apply_settings(Store &store, const BotOptions &options) {
 Bot::Bot(Store &store, BotOptions options, Credentials credentials, std::function<bool()> caught_up)
     : store_(store), options_(std::move(options)), caught_up_(std::move(caught_up)),
       session_(options_.github, std::move(credentials), requests_.get_token()),
-      poster_(store, session_, options_.github, options_.comments.policy, options_.branch) {
+      poster_(store, session_, options_.github, options_.comments, options_.branch) {
   if (!options_.comments.policy.reply_to.empty())
     accusations_.emplace(store, session_, options_.github, options_.comments);
   if (options_.github.open_pulls)

@@ -2,10 +2,11 @@
 
 #include "server/github/clock.h"
 #include "server/github/pause.h"
-#include "server/pipeline/commenting.h"
+#include "server/pipeline/clearing.h"
 #include "server/triage/grouping.h"
 #include "storage/comments.h"
 #include "storage/commits.h"
+#include "storage/decisions.h"
 #include "storage/posts.h"
 #include "storage/records/text.h"
 
@@ -46,6 +47,22 @@ void note_arrival(Post &post, const RemoteComment &comment, const std::string &b
   spdlog::info("the {} for {} is at {}", to_string(post.kind), short_sha(post.commit), post.url);
 }
 
+void note_deletion(Db & /*db*/, Post &post) {
+  post.delivery = Delivery::Deleted;
+  post.url.clear();
+  clear_failure(post);
+}
+
+bool lacks(const std::vector<RemoteComment> &thread, const Post &post) {
+  return std::ranges::find(thread, post.remote_id, &RemoteComment::id) == thread.end();
+}
+
+/// A person's decision, a revert or a build has been accepted, and the comment is yet to show it.
+bool is_undecided(Db &db, const std::string &commit) {
+  const std::string key = blame_key(commit);
+  return is_comment_queued(db, key) || has_unapplied_decisions(db) || awaits_judging(db, key);
+}
+
 bool is_muted(Db &db, const std::string &commit) {
   const std::optional<Comment> comment = find_comment(db, commit);
   if (!comment || comment->state == CommentState::Retracted)
@@ -57,8 +74,8 @@ bool is_muted(Db &db, const std::string &commit) {
 } // namespace
 
 Poster::Poster(Store &store, Session &session, const GitHubConfig &config,
-               const CommentPolicy &policy, std::string branch)
-    : store_(store), session_(session), config_(config), policy_(policy),
+               const CommentOptions &options, std::string branch)
+    : store_(store), session_(session), config_(config), options_(options),
       branch_(std::move(branch)) {}
 
 bool Poster::step(bool caught_up) {
@@ -101,28 +118,43 @@ NextStep Poster::decide(Db &db, const Post &post) const {
   constexpr Instant hour = 3600;
   Moment moment{.now = wall_clock(),
                 .paused = load_pause(db).has_value(),
-                .undecided = !caught_up_ || is_comment_queued(db, blame_key(post.commit))};
+                .undecided = !caught_up_ || is_undecided(db, post.commit)};
   moment.sent_last_hour = count_sent_posts(db, moment.now - hour);
   if (post.kind == PostKind::Retraction)
     moment.retracted = find_post(db, post.commit, PostKind::Comment);
   // Loading the incident is the costly part, so it is left until it decides.
-  const NextStep unmuted = next_step(post, policy_, moment);
+  const NextStep unmuted = next_step(post, options_.policy, moment);
   moment.muted = (unmuted.action == PostAction::Create || unmuted.action == PostAction::Edit) &&
                  post.kind != PostKind::Clearance && is_muted(db, post.commit);
-  return moment.muted ? next_step(post, policy_, moment) : unmuted;
+  return moment.muted ? next_step(post, options_.policy, moment) : unmuted;
 }
 
 void Poster::carry_out(PostAction action, const Post &post) {
   if (action == PostAction::Verify)
     verify(post);
   else if (action == PostAction::Search)
-    adopt(post);
+    adopt(post, list_comments(session_, thread_of(post)));
   else if (is_still_locked(post))
     throw Error(Trouble::Locked, post.error);
   else if (action == PostAction::Edit)
     edit(post);
-  else if (!adopt(post))
-    create(post);
+  else
+    introduce(post);
+}
+
+void Poster::introduce(const Post &post) {
+  const std::vector<RemoteComment> thread = list_comments(session_, thread_of(post));
+  if (adopt(post, thread))
+    return;
+  if (post.kind == PostKind::Retraction) {
+    const Post comment =
+        store_.read([&](Db &db) { return find_post(db, post.commit, PostKind::Comment); }).value();
+    if (lacks(thread, comment))
+      update(comment, note_deletion);
+  } else if (post.kind == PostKind::Clearance) { // Otherwise it is revised only after each poll.
+    record_clearance(store_, post.pr.value(), options_);
+  }
+  create(post);
 }
 
 void Poster::update(const Post &post, const std::function<void(Db &, Post &)> &change) {
@@ -184,9 +216,8 @@ void Poster::verify(const Post &post) {
 }
 
 /// Anyone can paste a marker, so the author counts too.
-bool Poster::adopt(const Post &post) {
+bool Poster::adopt(const Post &post, const std::vector<RemoteComment> &comments) {
   const std::string login = session_.login();
-  const std::vector<RemoteComment> comments = list_comments(session_, thread_of(post));
   const auto own = std::ranges::find_if(comments, [&](const RemoteComment &comment) {
     return comment.author == login && first_line(comment.body) == first_line(post.body);
   });
@@ -245,11 +276,7 @@ void Poster::edit(const Post &post) {
     });
   } catch (const Error &error) {
     if (error.trouble == Trouble::Missing && was_deleted(post))
-      update(post, [](Db &, Post &stored) {
-        stored.delivery = Delivery::Deleted;
-        stored.url.clear();
-        clear_failure(stored);
-      });
+      update(post, note_deletion);
     else
       note_refusal(post, *body, error);
   }
@@ -257,8 +284,7 @@ void Poster::edit(const Post &post) {
 
 /// A 404 may also mean that the repository is hidden for now, so the thread has to show it.
 bool Poster::was_deleted(const Post &post) {
-  const std::vector<RemoteComment> comments = list_comments(session_, thread_of(post));
-  return std::ranges::find(comments, post.remote_id, &RemoteComment::id) == comments.end();
+  return lacks(list_comments(session_, thread_of(post)), post);
 }
 
 void Poster::note_refusal(const Post &post, const std::string &body, const Error &error) {

@@ -5,6 +5,7 @@
 // its own pause after a failure, so none holds up another.
 #pragma once
 #include "server/github/api.h"
+#include "server/pipeline/commenting.h"
 #include "server/triage/posting.h"
 #include "storage/store.h"
 
@@ -13,7 +14,7 @@ namespace culprit::github {
 class Poster {
 public:
   /// PRs count only if they were merged into `branch`, unless that is empty.
-  Poster(Store &store, Session &session, const GitHubConfig &config, const CommentPolicy &policy,
+  Poster(Store &store, Session &session, const GitHubConfig &config, const CommentOptions &options,
          std::string branch);
 
   /// Takes one post one step further, and returns false if none can be. Until triage has
@@ -33,7 +34,9 @@ private:
 
   void verify(const Post &post);
   std::optional<int> find_pr(const Post &post);
-  bool adopt(const Post &post);
+  bool adopt(const Post &post, const std::vector<RemoteComment> &comments);
+  /// Creates the post, unless it is there already or a last look shows that it is no longer due.
+  void introduce(const Post &post);
   bool is_still_locked(const Post &post);
   /// Stores that a write is about to go out, and returns what to write, if that is still due.
   std::optional<std::string> begin_write(const Post &post, PostAction action);
@@ -48,7 +51,7 @@ private:
   Store &store_;
   Session &session_;
   const GitHubConfig &config_;
-  const CommentPolicy &policy_;
+  const CommentOptions &options_;
   std::string branch_;
   bool caught_up_ = false;
   std::map<std::string, int> waiting_;

@@ -58,6 +58,7 @@ std::string Session::write(const std::string &method, const std::string &url, st
 const std::string &Session::login() {
   if (!login_.empty())
     return login_;
+  bearer(); // A refused key is read again.
   try {
     if (credentials_.is_app())
       login_ = required_text(channel_.send({.url = config_.api_url + "/app"},
@@ -124,6 +125,7 @@ void Session::give_up(const std::exception &error) {
       own && own->trouble == Trouble::Limited)
     throw *own;
   app_token_until_ = 0;
+  login_.clear(); // The next token may be another account's.
   channel_.hold_until(wall_clock() + retry_delay(++refusals_in_a_row_, config_.retry_seconds));
   throw Error(Trouble::Credentials, fmt::format("cannot sign in: {}", error.what()));
 }

@@ -23,10 +23,13 @@ std::optional<NextStep> hold(const CommentPolicy &policy, const Moment &moment) 
   return std::nullopt;
 }
 
-/// The reply follows the edit, and is owed however late it is and whatever the cap.
+/// The reply follows the edit, unless that keeps failing. It is owed however late it is and
+/// whatever the cap.
 NextStep next_for_retraction(const CommentPolicy &policy, const Moment &moment) {
+  constexpr int awaited_edits = 3;
   const Post &comment = moment.retracted.value();
-  if (comment.unsure || (comment.delivery == Delivery::Posted && comment.next_try))
+  if (comment.unsure || (comment.delivery == Delivery::Posted && comment.next_try &&
+                         comment.attempts < awaited_edits))
     return {PostAction::Wait, "edit"};
   if (comment.delivery != Delivery::Posted)
     return {PostAction::Drop};

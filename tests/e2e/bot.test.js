@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { BotLab, breakage, brokenBy } from "./support/bot_lab.js";
 import { cli } from "./support/culprit.js";
-import { githubToken } from "./support/github.js";
+import { faults, githubToken } from "./support/github.js";
 import { newFolder, until, writeFiles } from "./support/process.js";
 
 const scenario = (title, options, body) =>
@@ -96,6 +96,40 @@ describe("one comment per commit", { concurrency: 3 }, () => {
       items.map(({ kind, url }) => [kind, url]),
       [["retraction", github.own[1].url]],
     );
+  });
+
+  scenario("gets the reply to a retraction made while posting was off", {}, async (lab, github) => {
+    const commit = await lab.breakWith(11, "lane");
+    await lab.delivered();
+    await lab.start({ comments: { post: false } });
+    await lab.decide(commit, { action: "reject", commit });
+    await lab.waitingFor("off");
+    assert.deepEqual(threads(github), [11]);
+    await lab.start();
+    await lab.delivered();
+    assert.deepEqual(threads(github), [11, 11]);
+  });
+
+  scenario("gets that reply even if it cannot be edited", {}, async (lab, github) => {
+    const commit = await lab.breakWith(11, "lane");
+    await lab.delivered();
+    github.fault = ({ method }) => (method === "PATCH" ? faults[403] : undefined);
+    await lab.decide(commit, { action: "reject", commit });
+    assert.match((await until("the reply", () => github.own[1])).body, /is retracted/);
+  });
+
+  scenario("gets no reply if it is deleted right after its retraction", {}, async (lab, github) => {
+    const commit = await lab.breakWith(11, "lane");
+    await lab.delivered();
+    const thenDelete = (work) => {
+      const reply = work();
+      github.comments.length = 0;
+      return reply;
+    };
+    github.fault = ({ method }) => (method === "PATCH" ? thenDelete : undefined);
+    await lab.decide(commit, { action: "reject", commit });
+    await lab.delivered();
+    assert.deepEqual([github.comments, await deliveries(lab)], [[], ["deleted"]]);
   });
 
   scenario("stays small with 5,000 failing tests", {}, async (lab, github) => {
@@ -284,6 +318,57 @@ describe("holding back", { concurrency: 3 }, () => {
     assert.match(github.own[0].body, /on 1 builder\b.*`production`/s);
   });
 
+  const staging = { tags: ["staging"] };
+  scenario(
+    "a staging builder's failure beside an old or a green build",
+    {},
+    async (lab, github) => {
+      const old = await lab.breakWith(11, "a", staging);
+      await lab.show("late", old, brokenBy("a"), { finished_at: tomorrow() - 3 * 86400 });
+      const green = await lab.breakWith(12, "b", staging);
+      await lab.show("lenient", green, brokenBy("b"), { result: "warnings" });
+      await lab.delivered();
+      assert.deepEqual([threads(github), await deliveries(lab)], [[], ["expired"]]);
+    },
+  );
+
+  scenario("what only silent builders fail or pass", {}, async (lab, github) => {
+    const commit = lab.land(11, { ...breakage("lane"), ...breakage("hidden") });
+    await lab.show("trial", commit, brokenBy("hidden"), staging);
+    await lab.show("production", commit, brokenBy("lane"));
+    await lab.run("tagged", commit, undefined, staging);
+    await lab.run("moved", commit, undefined, { url: "https://lab.invalid/staging/#/builders/1" });
+    await lab.delivered();
+    assert.match(github.own[0].body, /broken `lane.cpp` on 1 builder/);
+    assert.doesNotMatch(github.own[0].body, /hidden|trial|tagged|moved/);
+    await lab.run("production", lab.land(12, { "llvm/lib/IR/lane.cpp": "int a = 0;\n" }));
+    await lab.delivered();
+    assert.match(github.own[0].body, /Resolved: it was fixed by #12/);
+  });
+
+  scenario("the passes of silent builders", {}, async (lab, github) => {
+    const commit = await lab.breakWith(11, "lane");
+    await lab.run("tagged", commit, undefined, staging);
+    await lab.run("moved", commit, undefined, { url: "https://lab.invalid/staging/#/builders/1" });
+    await lab.run("production", commit);
+    await lab.delivered();
+    assert.match(github.own[0].body, /It passes on `production`\./);
+  });
+
+  scenario("a rejection that triage is too busy to have seen", {}, async (lab, github) => {
+    await lab.daemon.post("bot/pause", {});
+    const commit = await lab.breakWith(11, "lane");
+    await lab.waitingFor("paused");
+    const { incident } = await lab.commentOn(commit);
+    const log = Array.from({ length: 4000 }, (_, n) => `FAIL: LLVM :: ${n}.ll (${n} of 4000)\n`);
+    await lab.daemon.post("builds", lab.next("wide", commit, log.join("")));
+    await lab.daemon.post(`incidents/${incident}/decisions`, { action: "reject", commit });
+    await lab.daemon.post("bot/resume", {});
+    await lab.daemon.settle();
+    await lab.delivered();
+    assert.deepEqual([threads(github), await deliveries(lab)], [[], ["dropped"]]);
+  });
+
   const pilot = { comments: { builders: ["amd-*"], areas: ["mir-serialization"] } };
   scenario("what is outside the pilot, even once that is widened", pilot, async (lab, github) => {
     const joined = await lab.breakWith(11, "a");
@@ -334,6 +419,23 @@ describe("a reply to another bot", { concurrency: 3 }, () => {
       /no longer.*`unseen`, build 1: \*\*not cleared/s.test(reply.body),
     );
     assert.deepEqual(threads(github), [11, 13]);
+  });
+
+  scenario("is dropped if the evidence turns while it waits", replying, async (lab, github) => {
+    await lab.daemon.post("bot/pause", {});
+    const commit = lab.land(13, { "llvm/lib/IR/C.cpp": "int c;\n" });
+    await lab.show("disk", commit, fullDisk);
+    accuse(github, 13, "disk", 2);
+    const reply = async () => (await lab.daemon.get("replies")).items[0];
+    await until("the reply", reply);
+    github.fault = ({ path }) => (path === "issues/comments" ? faults[500] : undefined);
+    await until("a failed poll", async () => (await lab.status()).github.error);
+    const [{ id }] = (await lab.daemon.get("incidents")).items;
+    await lab.daemon.post(`incidents/${id}/decisions`, { action: "confirm", commit });
+    await lab.daemon.settle();
+    await lab.daemon.post("bot/resume", {});
+    await lab.delivered();
+    assert.equal((await reply()).delivery, "dropped");
   });
 
   scenario("names the commit that did it", replying, async (lab, github) => {
@@ -400,6 +502,20 @@ describe("credentials", { concurrency: 3 }, () => {
     await lab.delivered();
     assert.deepEqual([threads(github), (await lab.status()).github.error], [[11], null]);
     await assertHidden(lab, [stale, githubToken]);
+  });
+
+  scenario("of another account double no comment", null, async (lab, github) => {
+    const token_file = join(writeFiles(newFolder(), { token: githubToken }), "token");
+    await lab.start({ github: { token_file } });
+    await lab.breakWith(11, "a");
+    await lab.delivered();
+    github.tokens = new Map([["second-token", "culprit-second"]]);
+    writeFileSync(token_file, "second-token");
+    github.fault = ({ method }) =>
+      method === "POST" && github.own.length === 1 ? faults["502 after the work"] : undefined;
+    const commit = await lab.breakWith(12, "b");
+    await until("the comment", async () => (await lab.commentOn(commit)).delivery === "posted");
+    assert.deepEqual(threads(github), [11, 12]);
   });
 
   it("that cannot work stop the start, with the cause", async () => {

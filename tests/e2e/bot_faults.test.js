@@ -1,10 +1,15 @@
 // The comment bot on a GitHub that fails, and in a daemon that is killed.
 
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { join } from "node:path";
 import { describe, it } from "node:test";
 import { BotLab, breakage, brokenBy } from "./support/bot_lab.js";
 import { faults, rateLimit, startGitHub } from "./support/github.js";
-import { until } from "./support/process.js";
+import { newFolder, until } from "./support/process.js";
 import { newRepository } from "./support/repository.js";
 
 const repo = newRepository();
@@ -207,6 +212,31 @@ describe("GitHub's rules", { concurrency: 6 }, () => {
     const [first, second] = lab.github.callsTo(/^POST/);
     assert.ok(second.time >= first.time + 1000);
     await lab.stop();
+  });
+
+  it("a certificate that nobody vouches for gets no request", async () => {
+    const cwd = newFolder();
+    const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+    execSync(`openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert ${subject}`, {
+      cwd,
+      stdio: "ignore",
+    });
+    const [key, cert] = ["key", "cert"].map((name) => readFileSync(join(cwd, name)));
+    const requests = [];
+    const server = createServer({ key, cert }, (request, response) => {
+      requests.push(request.url);
+      response.end();
+    });
+    await once(server.listen(0, "127.0.0.1").unref(), "listening");
+    const lab = await BotLab.create(repo);
+    lab.github.url = `https://127.0.0.1:${server.address().port}`;
+    await lab.start();
+    await breakBoth(lab);
+    const error = await until("the error", async () => (await lab.status()).github.last_error);
+    assert.match(error.message, /certificate/);
+    await lab.stop();
+    server.close();
+    assert.deepEqual(requests, []);
   });
 
   it("a redirect is followed with the same request, on the same host only", async () => {
