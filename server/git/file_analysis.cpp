@@ -91,25 +91,26 @@ void strike_known_names(Side &before, Side &after) {
   both.add(before.names);
   for (const int number : before.code_lines)
     added.strike(before.text, before.lines[number - 1]);
-  const char *kept = after.text.code.data();
+  std::string_view rest = after.text.code;
   for (const int number : after.code_lines) {
     const std::string_view line = after.lines[number - 1];
-    both.strike(after.text, {kept, line.data()});
+    const auto kept = static_cast<size_t>(line.data() - rest.data());
+    both.strike(after.text, rest.substr(0, kept));
     removed.strike(after.text, line);
-    kept = line.data() + line.size();
+    rest.remove_prefix(kept + line.size());
   }
-  both.strike(after.text, {kept, after.text.code.data() + after.text.code.size()});
+  both.strike(after.text, rest);
 }
 
 /// The code that stayed within a few lines of the added ones.
 std::string surroundings(const Side &after) {
   constexpr int reach = 2;
   constexpr size_t longest = 20'000;
+  const auto last = static_cast<int>(after.lines.size());
   std::string text;
   for (int next = 1; const int changed : after.code_lines)
     for (next = std::max(next, changed - reach);
-         next <= std::min<int>(changed + reach, std::ssize(after.lines)) && text.size() < longest;
-         ++next)
+         next <= std::min(changed + reach, last) && text.size() < longest; ++next)
       if (!std::ranges::binary_search(after.code_lines, next))
         text.append(trim(after.lines[next - 1])).append("\n");
   return text;
@@ -137,11 +138,15 @@ bool same_tokens(const SourceText &a, const SourceText &b) {
 void analyse_file(FileChange &file, std::string_view old_text, std::string_view new_text) {
   Side before;
   Side after;
-  read_side(before, file, old_text, false);
   read_side(after, file, new_text, true);
+  // Where code was only added, the old version has nothing to tell.
+  const bool grew = !after.code_lines.empty() && std::ranges::all_of(file.lines, &DiffLine::added);
+  if (!grew)
+    read_side(before, file, old_text, false);
   const Syntax syntax = syntax_of(file.path);
   file.line_count = static_cast<int>(after.lines.size());
-  if (file.status == FileStatus::Modified && !file.lines.empty() && syntax != Syntax::Plain)
+  if (file.status == FileStatus::Modified && !file.lines.empty() && !grew &&
+      syntax != Syntax::Plain)
     file.cosmetic = syntax == Syntax::CLike ? same_tokens(before.text, after.text)
                                             : before.code_lines.empty() && after.code_lines.empty();
 

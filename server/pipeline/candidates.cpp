@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <future>
+#include <ranges>
 
 namespace culprit {
 namespace {
@@ -43,10 +44,10 @@ size_t size_of(const Changes &changes) {
 void Candidates::complete(const Repository &repository, const std::vector<Commit> &commits,
                           const Clues *clues) {
   std::vector<std::pair<const std::string *, Entry *>> lacking; // Newest first, as git packs them.
-  for (auto commit = commits.rbegin(); commit != commits.rend(); ++commit)
-    if (Entry &entry = cache_[commit->sha];
+  for (const Commit &commit : std::views::reverse(commits))
+    if (Entry &entry = cache_[commit.sha];
         !entry.known() || (clues && lacks_evidence(*entry.changes, *clues, layout_)))
-      lacking.emplace_back(&commit->sha, &entry);
+      lacking.emplace_back(&commit.sha, &entry);
   if (lacking.empty())
     return;
   const std::string project = find_sole_project(repository, commits.back().sha, layout_);

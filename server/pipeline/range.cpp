@@ -30,7 +30,7 @@ std::optional<std::string> resolve_unless_cut_off(const Repository &repository,
   }
 }
 
-/// `sha` and its first parents, newest first, up to but without `stop`.
+/// A commit and its first parents, newest first, up to but without the one that was looked for.
 struct Walk {
   std::vector<std::string> shas;
   bool arrived = false;
@@ -94,8 +94,9 @@ Range load_range(const Repository &repository, const RangeRequest &request, Posi
   if (!range.doubt.empty() && std::ssize(walked.shas) > ranked_in_doubt)
     walked.shas.resize(ranked_in_doubt);
 
-  for (auto sha = walked.shas.rbegin(); sha != walked.shas.rend(); ++sha) {
-    range.commits.push_back(repository.commit(*sha));
+  std::ranges::reverse(walked.shas);
+  for (const std::string &sha : walked.shas) {
+    range.commits.push_back(repository.commit(sha));
     range.commits.back().position = std::ssize(range.commits) - 1;
   }
   return range;

@@ -98,7 +98,12 @@ void add_diagnostic(Clues &clues) {
 }
 
 void add_output(Clues &clues) {
+  constexpr size_t shortest_echo = 25;
+  static const RE2 gutter(R"(^\s*(?:\d+ \|)?\s*(.*?)\s*$)", RE2::Latin1);
   for (const std::string_view line : output_lines(clues.failure)) {
+    if (std::string echo; is_build_error(clues.failure) && RE2::FullMatch(line, gutter, &echo) &&
+                          echo.size() >= shortest_echo && !echo.starts_with("#include"))
+      clues.echoes.push_back(std::move(echo));
     clues.output.append(parsing::squeeze(line)).append(" ");
     if (clues.failure.checks.empty())
       add_names(clues, without_folders(line), Mention::Nearby);

@@ -28,6 +28,7 @@ struct Clues {
   std::vector<WordClue> words;      ///< Sorted by `word`.
   std::vector<std::string> files;   ///< The files that the output names, normalized.
   std::vector<std::string> phrases; ///< Intruding lines and assertion messages, whole.
+  std::vector<std::string> echoes;  ///< The lines of a build error that may be quoted source.
   std::string output;    ///< Its lines as one, with single spaces, since pastes are wrapped.
   std::string file;      ///< Normalized.
   std::string test;      ///< The test's path within its suite.

@@ -101,6 +101,18 @@ void find_messages(const FileChange &file, const Clues &clues, Point &best) {
                   .exhibit = Exhibit{file.path, file.lines[literal.line]}});
 }
 
+/// A compiler also quotes the lines that its notes are about, such as a changed declaration.
+void find_echoes(const FileChange &file, const Clues &clues, Point &best) {
+  if (clues.echoes.empty() || (!clues.file.empty() && !is_named(file.path, clues)))
+    return;
+  for (const DiffLine &line : file.lines)
+    if (line.added && contains(clues.echoes, line.text) &&
+        std::ranges::count(file.lines, line.text, &DiffLine::text) == 1)
+      best.offer({.signal = &signals::quoted_line_added,
+                  .details = {code_span(base_name(file.path))},
+                  .exhibit = Exhibit{file.path, line}});
+}
+
 } // namespace
 
 void find_text(const FileChange &file, const Clues &clues, Point &best) {
@@ -110,6 +122,8 @@ void find_text(const FileChange &file, const Clues &clues, Point &best) {
     return;
   find_phrases(file, clues, best);
   find_messages(file, clues, best);
+  if (!same_file(clues.file, file.path)) // There it counts as the place of the failure.
+    find_echoes(file, clues, best);
 }
 
 } // namespace culprit

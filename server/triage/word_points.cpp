@@ -85,6 +85,7 @@ std::vector<double> worth_of(const std::vector<WordClue> &wanted,
   double length = 0;
   for (const WordClue &clue : wanted)
     length += clue.emphasis;
+  // A long log has more chances to match. Rarity counts a little more than in proportion.
   const double damping = std::pow(std::max(length, 1.0), 0.2);
   std::vector<double> worth(wanted.size());
   for (size_t i = 0; i < wanted.size(); ++i)

@@ -62,7 +62,7 @@ std::string_view stem_of(std::string_view word) {
   return word;
 }
 
-template <class Visit> void visit_words(std::string_view text, Visit visit) {
+template <class Visit> void visit_words(std::string_view text, const Visit &visit) {
   std::array<char, 2 * longest_word> pair{}; // The previous word, then this one, in lower case.
   size_t previous = 0;
   size_t previous_start = 0;

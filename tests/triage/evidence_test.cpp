@@ -137,6 +137,10 @@ TEST(Evidence, IsStrongOnlyWhenItIsSpecific) {
   const Failure unnamed{.kind = FailureKind::FileCheck, .file = "/b/llvm/test/MC/a.s", .line = 90};
   const Failure option{.kind = FailureKind::Compile,
                        .key_line = "error: unknown argument: '--pack-lanes'"};
+  const Failure noted{
+      .kind = FailureKind::Compile,
+      .file = "llvm/lib/A.cpp",
+      .excerpt = "llvm/include/B.h:2:1: note: candidate\n  2 | void run(int first, int second);"};
   Failure guess = gained("laneBudget: 0");
   guess.checks[0].intruding = false;
   const std::tuple<const char *, Changes, Failure, Want> rows[] = {
@@ -152,6 +156,10 @@ TEST(Evidence, IsStrongOnlyWhenItIsSpecific) {
        edit(source, R"(f("lies outside of the table");)", R"(g("lies outside of the table");)"),
        message, Want::Plausible},
       {"the check file of an unnamed test", edit("llvm/test/MC/a.s", "nop"), unnamed, Want::Strong},
+      {"the line of a note", edit("llvm/include/B.h", "void run(int first, int second);"), noted,
+       Want::Strong},
+      {"that line elsewhere", edit("llvm/include/C.h", "void run(int first, int second);"), noted,
+       Want::Plausible},
       {"an option", edit(source, R"(pass("--pack-lanes");)"), option, Want::Strong},
       {"prints the nearest line", edit(source, R"(print("laneBudget");)"), guess, Want::Strong},
       {"only declares its name", edit(source, "int laneBudget;"), guess, Want::Plausible},

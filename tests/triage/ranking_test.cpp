@@ -37,6 +37,7 @@ std::vector<Evidence> weigh(const std::vector<Candidate> &range, const Failure &
 
 std::vector<std::string_view> signals_of(const Evidence &evidence) {
   std::vector<std::string_view> names;
+  names.reserve(evidence.amounts.size());
   for (const auto &[signal, amount] : evidence.amounts)
     names.push_back(signal->name);
   return names;
