@@ -127,10 +127,8 @@ bool is_request_taken(Db &db, std::string_view builder, Id request) {
       .next();
 }
 
-bool is_probe_awaited(Db &db, std::string_view builder, std::string_view commit) {
-  static const std::string sql =
-      fmt::format("SELECT 1 FROM probes WHERE {} AND builder = ? AND sha = ?", is_open);
-  return db.query(sql, builder, commit).next();
+bool was_probed(Db &db, std::string_view builder, std::string_view commit) {
+  return db.query("SELECT 1 FROM probes WHERE builder = ? AND sha = ?", builder, commit).next();
 }
 
 std::vector<ProbeRun> load_probe_runs(Db &db, Id bisection, std::string_view track,
@@ -146,9 +144,12 @@ std::vector<ProbeRun> load_probe_runs(Db &db, Id bisection, std::string_view tra
              "  s.finished_lit_runs, s.other_trouble, d.build IN (SELECT build FROM shown),"
              "  ?3 <> '' AND EXISTS (SELECT 1 FROM failures INDEXED BY failures_by_build"
              "   WHERE build = d.build AND test = ?3),"
-             "  EXISTS (SELECT 1 FROM shown) AND EXISTS (SELECT 1 FROM steps WHERE build = d.build)"
-             " FROM done d LEFT JOIN steps s ON s.build = d.build"
-             "  AND s.name = (SELECT min(name) FROM shown) ORDER BY d.probe",
+             "  s.id IS NOT NULL OR EXISTS (SELECT 1 FROM shown)"
+             " FROM done d LEFT JOIN steps s ON s.build = d.build AND s.name = coalesce("
+             "  (SELECT min(name) FROM shown), (SELECT name FROM bisections o CROSS JOIN failures f"
+             "   INDEXED BY failures_by_build ON f.build = o.build JOIN steps ON steps.id = f.step"
+             "   WHERE o.id = ?1 AND f.track = ?2))"
+             " ORDER BY d.probe",
              bisection, track, test)
       .all([](Rows &row) {
         ProbeRun p;

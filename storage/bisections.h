@@ -28,8 +28,8 @@ std::vector<Probe> probes_of(Db &db, Id bisection);
 /// The probes that were asked for at `since` or later, but for those that ended without a build.
 std::int64_t count_probes_since(Db &db, Time since);
 bool is_request_taken(Db &db, std::string_view builder, Id request);
-/// Whether an open probe has asked this builder for this commit.
-bool is_probe_awaited(Db &db, std::string_view builder, std::string_view commit);
+/// Whether a probe has asked this builder for this commit.
+bool was_probed(Db &db, std::string_view builder, std::string_view commit);
 /// Of the probes that are done. `test` is the track's, or empty.
 std::vector<ProbeRun> load_probe_runs(Db &db, Id bisection, std::string_view track,
                                       std::string_view test);

@@ -101,7 +101,8 @@ CREATE TABLE probes (
 CREATE INDEX probes_by_bisection ON probes (bisection);
 CREATE INDEX probes_by_time ON probes (asked_at);
 CREATE INDEX probes_by_request ON probes (request);
-CREATE INDEX probes_open ON probes (builder, sha)
+CREATE INDEX probes_by_commit ON probes (builder, sha);
+CREATE INDEX probes_open ON probes (bisection)
   WHERE state IN ('planned', 'waiting', 'running', 'built', 'cancelling');
 
 -- Derived from git -------------------------------------------------------------------------------

@@ -19,6 +19,10 @@ const RunnerSettings *BisectSettings::runner_for(const Incident &incident) const
   return nullptr;
 }
 
+bool BisectSettings::names(std::string_view builder) const {
+  return std::ranges::count(runners, builder, &RunnerSettings::builder) > 0;
+}
+
 bool BisectSettings::is_probe(const Build &build) const {
   static const RE2 property(R"re("scheduler":\[?"([^"]*)")re", RE2::Latin1);
   return std::ranges::any_of(runners, [&](const RunnerSettings &runner) {

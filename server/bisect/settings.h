@@ -25,6 +25,8 @@ struct BisectSettings {
   const RunnerSettings *named(std::string_view name) const;
   /// The first that stands in for a builder of the incident.
   const RunnerSettings *runner_for(const Incident &incident) const;
+  /// Whether a runner forces this builder.
+  bool names(std::string_view builder) const;
   /// Whether the build was forced on a builder that is named for probes, whoever forced it.
   bool is_probe(const Build &build) const;
 };

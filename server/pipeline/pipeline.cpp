@@ -35,8 +35,11 @@ bool Pipeline::accept(const Build &build, bool incomplete) {
   std::optional<Id> id;
   store_.write([&](Db &db) {
     // No reply of the Buildbot is needed to know a probe, so one cannot slip in as a real build.
-    const bool probe = build.placement == Placement::Probe || options_.bisect.is_probe(build) ||
-                       is_probe_awaited(db, build.builder, build.revision);
+    // Its runner may have left the config since it was asked for, though.
+    const bool probe =
+        build.placement == Placement::Probe ||
+        (options_.bisect.names(build.builder) ? options_.bisect.is_probe(build)
+                                              : was_probed(db, build.builder, build.revision));
     // A green probe may have skipped the step that matters, or failed it without harm.
     incomplete = incomplete || (probe && build.remote_id && build.steps.empty());
     id = insert_build(db, build, probe);

@@ -74,7 +74,7 @@ struct Probe {
 struct ProbeRun {
   Id probe = 0;
   Position position = 0;
-  StepRun run; ///< Of the step in which probes have shown the track, if any has.
+  StepRun run; ///< Of the step in which probes have shown the track, or else the fleet has.
   bool showed = false, same_test_failed = false;
 };
 

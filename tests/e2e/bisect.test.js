@@ -1,12 +1,13 @@
 // `culprit bisect`, with real checkouts and processes.
 
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { cli, program } from "./support/culprit.js";
 import { numberedRepository } from "./support/history.js";
 import { newFolder, run, start, until, writeFiles } from "./support/process.js";
+import { newRepository } from "./support/repository.js";
 
 const repo = numberedRepository(40, (number) => ({
   [`llvm/lib/IR/File${number}.cpp`]: number === 23 ? 'print("numSpillLanes");\n' : "int f();\n",
@@ -137,6 +138,19 @@ describe("culprit bisect", () => {
       });
       assert.equal(JSON.parse(stdout || assert.fail(stderr)).commit, commits[38]);
     }
+  });
+
+  it("goes on without a file that the clone lacks, and says so", () => {
+    const holed = newRepository();
+    const [good, , culprit] = [0, 1, 2, 3].map((n) =>
+      holed.commit("Change", { n: `${n}\n`, large: "data" }),
+    );
+    const blob = holed.git("rev-parse", "HEAD:large");
+    rmSync(join(holed.path, ".git/objects", blob.slice(0, 2), blob.slice(2)));
+    const range = ["--repo", holed.path, "--good", good, "--bad", "main"];
+    const { stdout, stderr } = cli(["bisect", ...range, "--", "grep", "[01]", "n"], { env });
+    assert.match(stdout, new RegExp(`^${culprit}`), stderr);
+    assert.match(stderr, /without 1 file that the clone lacks, such as large/);
   });
 
   it("ends a hanging probe's whole process group", async () => {

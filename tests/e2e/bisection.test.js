@@ -30,6 +30,7 @@ const toyHistory = () =>
     [`llvm/lib/IR/Pass${number}.cpp`]: `int run() { return ${number === 5 ? 1 : 0}; }\n`,
     "llvm/test/lit.cfg.py":
       "import lit.formats\nconfig.name = 'LLVM'\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n",
+    "build/bin/llvm-lit": "#!/bin/sh\nsh llvm/test/verify.sh\n", // For the command to paste.
     "llvm/test/verify.sh": '! grep -rq "return 1" "$(dirname "$0")/../lib"\n',
     "llvm/test/verify.test": "# RUN: sh %S/verify.sh\n",
   }));
@@ -174,15 +175,8 @@ describe("a daemon without a Buildbot", () => {
     assert.equal((await daemon.post("incidents/1/bisection", {})).status, 409);
     await daemon.stop();
 
-    // The worktree gets a stand-in for the built llvm-lit.
-    const work = newFolder();
-    writeFiles(work, {
-      "culprit-results": "",
-      "worktree-1/build/bin/llvm-lit": "sh llvm/test/verify.sh",
-    });
-    spawnSync("chmod", ["+x", join(work, "worktree-1/build/bin/llvm-lit")]);
-    const command = bisection.command.replace(" -- ", ` --work-dir ${work} -- `);
-    const env = { PATH: `${dirname(program)}:${process.env.PATH}` };
+    const { command } = bisection;
+    const env = { XDG_CACHE_HOME: newFolder(), PATH: `${dirname(program)}:${process.env.PATH}` };
     const { stdout, stderr } = spawnSync("sh", ["-c", command], {
       cwd: path,
       env,

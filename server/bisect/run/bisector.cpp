@@ -75,7 +75,7 @@ void Bisector::start_wanted(Time now) {
     });
     return wanted;
   };
-  if (settings_.automatic && !store_.read(find).empty() && caught_up_())
+  if (settings_.automatic && !runners_.empty() && !store_.read(find).empty() && caught_up_())
     store_.write([&](Db &db) {
       for (const Incident &incident : find(db) | std::views::reverse)
         start_bisection(db, incident, settings_, false, now);

@@ -43,7 +43,8 @@ Probe BuildbotRunner::advance(ProbeOrder order, Time now) {
     if (!first && moment - read->second < interval_)
       return probe;
     read->second = moment;
-    if (static_cast<double>(now - probe.asked_at) > settings_.timeout_minutes * 60)
+    const bool late = static_cast<double>(now - probe.asked_at) > settings_.timeout_minutes * 60;
+    if (late)
       probe.state = ProbeState::Cancelling;
     try {
       follow(probe);
@@ -51,6 +52,8 @@ Probe BuildbotRunner::advance(ProbeOrder order, Time now) {
       // Whoever may not cancel a request may still stop its build, once that starts.
       probe.state = ProbeState::Cancelling;
     }
+    if (late && probe.state == ProbeState::Cancelled)
+      probe.state = ProbeState::Lost;
     return probe;
   }
   // A second request for a revision would collapse one that still waits.

@@ -29,6 +29,8 @@ std::optional<Build> run_probe(Build build, Worktree &worktree, const Launch &la
   build.started_at = std::time(nullptr);
   if (!worktree.check_out(build.revision, stop))
     return std::nullopt;
+  if (!worktree.missing().empty())
+    throw std::runtime_error("the clone lacks files of " + short_sha(build.revision));
   const Ending ending = run_process(launch, stop);
   if (ending.kind == Ending::Kind::Stopped)
     return std::nullopt;

@@ -84,6 +84,10 @@ FinishedProbe probe(Slot &slot, const LocalOptions &options, const std::stop_tok
         done.detail = "another failure: " + seen.front().summary;
       }
   }
+  if (const std::vector<std::string> &missing = slot.worktree.missing(); !missing.empty())
+    done.detail += fmt::format("{}without {} that the clone lacks, such as {}",
+                               done.detail.empty() ? "" : "; ",
+                               count_of(std::ssize(missing), "file"), missing.front());
   return done;
 }
 

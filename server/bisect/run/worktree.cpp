@@ -33,6 +33,18 @@ fs::path common_folder(const fs::path &repository) {
   return fs::canonical(folder);
 }
 
+/// The files that a checkout could not read, if nothing else went wrong.
+std::vector<std::string> unread_files(std::string_view output) {
+  constexpr std::string_view unread = "error: unable to read sha1 file of ";
+  std::vector<std::string> files;
+  for (const std::string_view line : split(output, "\n"))
+    if (line.starts_with(unread))
+      files.emplace_back(line.substr(unread.size(), line.rfind(" (") - unread.size()));
+    else if (!line.starts_with("error: invalid object "))
+      return {};
+  return files;
+}
+
 } // namespace
 
 Worktree::Worktree(const fs::path &repository, const fs::path &folder)
@@ -55,12 +67,15 @@ std::string Worktree::output() const {
 void Worktree::create() {
   const fs::path source = common_folder(repository_);
   const fs::path own = folder_ / ".git";
+  const fs::path alternates = own / "objects/info/alternates";
+  if (first_line(alternates) != source / "objects") // Another repository's, or half made.
+    fs::remove_all(folder_);
   fs::create_directories(folder_);
   for (const char *lock : {"index.lock", "HEAD.lock", "config.lock"}) // A crash may leave them.
     fs::remove(own / lock);
   if (git({"--work-tree=.", "init", "--quiet", "--template="}).status != 0)
     throw GitError(fmt::format("cannot make a worktree in {}: {}", folder_.string(), output()));
-  write_line(own / "objects/info/alternates", (source / "objects").string());
+  write_line(alternates, (source / "objects").string());
   fs::remove(own / "shallow");
   if (fs::exists(source / "shallow"))
     fs::copy_file(source / "shallow", own / "shallow");
@@ -90,7 +105,8 @@ bool Worktree::check_out(const std::string &sha, const std::stop_token &stop) {
     if (ending.kind != Ending::Kind::Exited)
       return false;
     fs::remove(unfinished);
-    if (ending.status != 0)
+    missing_ = unread_files(output());
+    if (ending.status != 0 && (missing_.empty() || first_line(folder_ / ".git/HEAD") != target))
       throw GitError(
           fmt::format("cannot check out {}: {}", short_sha(target), shorten(output(), 500)));
   }

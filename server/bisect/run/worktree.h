@@ -16,6 +16,8 @@ public:
   /// Returns false if it was stopped. Throws GitError.
   bool check_out(const std::string &sha, const std::stop_token &stop);
 
+  /// The files that the last checkout left out, because the clone lacks them.
+  const std::vector<std::string> &missing() const { return missing_; }
   const std::filesystem::path &folder() const { return folder_; }
 
 private:
@@ -24,6 +26,7 @@ private:
   std::string output() const;
 
   std::filesystem::path repository_, folder_;
+  std::vector<std::string> missing_;
   bool created_ = false;
 };
 

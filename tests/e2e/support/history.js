@@ -15,7 +15,7 @@ export function numberedRepository(count, filesOf = () => ({})) {
     input += `commit refs/heads/main\ncommitter Test author <test@example.org> ${1.7e9 + number} +0000\n`;
     input += data(`Change ${number} (#${100 + number})`);
     for (const [path, text] of Object.entries({ n: `${number}\n`, ...filesOf(number) }))
-      input += `M 100644 inline ${path}\n${data(text)}`;
+      input += `M ${text.startsWith("#!") ? 100755 : 100644} inline ${path}\n${data(text)}`;
   }
   run("git", ["fast-import", "--quiet"], { cwd: repo.path, input });
   repo.git("reset", "-q", "--hard");
