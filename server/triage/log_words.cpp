@@ -16,7 +16,7 @@ const Words &boilerplate() {
   static const Words words = [] {
     Words all;
     add_words(all,
-              "fatal error, warning, note, assertion failed, failure, FileCheck, CHECK-NEXT, "
+              "fatal error, warning, note, assertion failed, failure, FileCheck error, CHECK-NEXT, "
               "expected string not found in input, scanning from here, stdin, Werror, "
               "possible intended match here, is not on the line after the previous match, "
               "previous match ended here, non-matching line after previous match is here, "

@@ -35,11 +35,11 @@ inline constexpr Signal dependency{"dependency", 0.224, 0.2, Some,
   "It changes {}, which the failing code depends on."};
 inline constexpr Signal unnamed_backend{"unnamed_backend", 0.344, 0.3, Some,
   "It changes only the {} backend, which the failure does not mention."};
-inline constexpr Signal unnamed_component{"unnamed_component", 0.297, 0.3, Some,
+inline constexpr Signal unnamed_component{"unnamed_component", 0.296, 0.3, Some,
   "It changes {}, which little else uses and the failure does not mention."};
 inline constexpr Signal not_included{"not_included", 0.0298, 0.03, Some,
   "It changes no header or build file, and the error is in a file that it leaves alone."};
-inline constexpr Signal test_support{"test_support", 0.0719, 0.1, Some,
+inline constexpr Signal test_support{"test_support", 0.0718, 0.1, Some,
   "It changes files that tests may share."};
 inline constexpr Signal other_backend{"other_backend", 0.00994, 0.01, Against,
   "It changes the {} backend, which this test does not run."};
@@ -61,9 +61,9 @@ inline constexpr Signal message_added{"message_added", 50, 50, Strong,
   "It adds the message {} to {}."};
 inline constexpr Signal quoted_line_added{"quoted_line_added", 40.1, 40, Strong,
   "It adds a line to {} that the error quotes."};
-inline constexpr Signal error_name_novel{"error_name_novel", 20.4, 20, Strong,
+inline constexpr Signal error_name_novel{"error_name_novel", 20.3, 20, Strong,
   "It {} {}, which {}, at {}."};
-inline constexpr Signal nearby_name_novel{"nearby_name_novel", 5.08, 6, Some,
+inline constexpr Signal nearby_name_novel{"nearby_name_novel", 5.22, 6, Some,
   "It {} {}, which {}, at {}."};
 inline constexpr Signal name_changed{"name_changed", 5.07, 5, Some,
   "It {} {}, which {}, at {}."};
@@ -105,7 +105,7 @@ inline constexpr Signal same_subsystem{"same_subsystem", 2.37, 2, Some,
 // Words: graded by how unlikely it is that the commit has them by chance.
 inline constexpr Signal words_in_message{"words_in_message", 2.18, 1.5, Some,
   "Its message shares words with the failure: {}."};
-inline constexpr Signal words_in_paths{"words_in_paths", 2.55, 1.5, Some,
+inline constexpr Signal words_in_paths{"words_in_paths", 2.56, 1.5, Some,
   "The paths that it changes share words with the failure: {}."};
 inline constexpr Signal words_in_lines{"words_in_lines", 2.19, 1.5, Some,
   "Its changed code shares words with the failure: {}."};
@@ -123,9 +123,9 @@ inline constexpr Signal test_words_in_lines{"test_words_in_lines", 1.57, 1.3, So
 // Nature: what sort of commit it is, whatever failed.
 inline constexpr Signal enables{"enables", 2.66, 2, Some,
   "Its title says that it turns something on or changes a default."};
-inline constexpr Signal build_file_changed{"build_file_changed", 2.55, 3, Some,
+inline constexpr Signal build_file_changed{"build_file_changed", 2.56, 3, Some,
   "It changes {}, and the build failed outside any source file."};
-inline constexpr Signal reland{"reland", 1.76, 1.5, Some,
+inline constexpr Signal reland{"reland", 1.74, 1.5, Some,
   "It lands a change again that had been reverted."};
 inline constexpr Signal revert{"revert", 0.3, 0.5, Some,
   "But it is a revert, and those seldom break anything."};

@@ -1,5 +1,6 @@
 #include "server/triage/text_points.h"
 
+#include "server/triage/log_words.h"
 #include "server/triage/paths.h"
 #include "server/triage/reach.h"
 #include "storage/records/text.h"
@@ -12,10 +13,13 @@ namespace {
 /// For a rare name that is only near the failure, and that the file gains or loses altogether.
 const Signal *signal_for_new_name(const NameClue &clue, const NameUse &use, const FileChange &file,
                                   const Clues &clues) {
-  // Any source file may begin to use a name, but only one that the failing build reads can break
-  // it.
-  const bool compiled = is_build_error(clues.failure) &&
-                        (!is_translation_unit(file.path) || is_named(file.path, clues));
+  // Any file may begin to use a name. It has to be one that the failing build reads, and where the
+  // log does not say so, the name has to be in the error itself.
+  const bool compiled =
+      is_build_error(clues.failure) &&
+      (is_named(file.path, clues) ||
+       (!is_translation_unit(file.path) &&
+        has(without_folders(clues.failure.key_line), clue.name) && !has(clues.file, clue.name)));
   const bool printed = use.quoted && file.lines[use.line].added && !clues.failure.checks.empty() &&
                        has(clues.failure.checks.front().actual, clue.name) &&
                        !has(clues.failure.checks.front().expected, clue.name);

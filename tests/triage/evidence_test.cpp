@@ -111,6 +111,11 @@ TEST(Evidence, ForBuildErrorsAndCrashes) {
   EXPECT_EQ(classify(edit(source, "VectorShape shape;"), compile), Want::Plausible);
   EXPECT_EQ(classify(edit("clang/lib/Sema/A.cpp", "f();"), compile), Want::Strong);
 
+  Failure quoting = compile;
+  quoting.excerpt = "  4 | WobbleReader reader(shape.getLaneCount());";
+  EXPECT_EQ(classify(edit("llvm/include/llvm/W.h", "WobbleReader reader;"), quoting),
+            Want::Plausible);
+
   Failure far = compile;
   far.line = 200;
   Changes long_file = edit("clang/lib/Sema/A.cpp", "f();");
