@@ -20,11 +20,15 @@ add_subdirectory(fuzz)
 culprit_test(storage culprit_storage)
 culprit_test(git culprit_git)
 culprit_test(triage culprit_config culprit_git)
-culprit_test(pipeline culprit_buildbot culprit_demo)
+culprit_test(pipeline culprit_bisect_run culprit_demo)
 
 add_executable(ranking_probe bench/ranking/probe.cpp)
 target_link_libraries(ranking_probe PRIVATE culprit_pipeline culprit_config)
 add_dependencies(tests ranking_probe)
+
+add_executable(bisect_trials bench/bisect/trials.cpp)
+target_link_libraries(bisect_trials PRIVATE culprit_bisect_run)
+add_dependencies(tests bisect_trials)
 
 find_program(NODE node REQUIRED)
 file(GLOB scenarios CONFIGURE_DEPENDS e2e/*.test.js)

@@ -27,7 +27,7 @@ Answer leading_answer(const Search &search) {
     while (probed != search.runs.end() && probed->first < point)
       ++probed;
     if (point < search.last() && probed != search.runs.end() && probed->first == point &&
-        probed->second.untestable() && !(search.deterministic && probed->second.results() > 0)) {
+        probed->second.untestable() && (!search.deterministic || probed->second.results() == 0)) {
       group.kind = AnswerKind::Skipped;
       continue;
     }

@@ -26,12 +26,12 @@ fs::path cache_folder() {
     return fs::path(value ? value : "");
   };
   const fs::path named = variable("XDG_CACHE_HOME");
-  const fs::path cache = (named.is_absolute() ? named : variable("HOME") / ".cache") / "culprit";
+  fs::path cache = (named.is_absolute() ? named : variable("HOME") / ".cache") / "culprit";
   if (std::error_code error; cache.is_absolute() &&
                              (fs::create_directories(cache, error), !error) &&
                              access(cache.c_str(), W_OK) == 0)
     return cache;
-  const fs::path spare = fs::temp_directory_path() / fmt::format("culprit-{}", getuid());
+  fs::path spare = fs::temp_directory_path() / fmt::format("culprit-{}", getuid());
   mkdir(spare.c_str(), 0700);
   if (struct stat info{};
       lstat(spare.c_str(), &info) != 0 || !S_ISDIR(info.st_mode) || info.st_uid != getuid())
