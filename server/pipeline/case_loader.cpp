@@ -90,7 +90,7 @@ public:
         came_and_went || !facts_.open_range.empty() ||
         facts_.clues.failure.kind == FailureKind::Infra)
       return;
-    const Witnesses witnesses = find_witnesses(db_, bench_.rosters, query);
+    const Witnesses witnesses = find_witnesses(db_, bench_.rosters, bench_.profiles, query);
     facts_.fleet.witnesses = static_cast<int>(witnesses.builders.size());
     facts_.fleet.set_apart = !witnesses.configuration.empty();
   }
@@ -172,6 +172,7 @@ private:
 LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request) {
   const Episode &episode = request.episode;
   LoadedCase loaded{{.clues = find_clues(request.failure, request.context, bench.layout),
+                     .unattended = true,
                      .last_fail = episode.last_fail(),
                      .rulings = request.rulings}};
   Loader loader(db, bench, episode, loaded.facts);

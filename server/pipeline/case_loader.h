@@ -1,6 +1,7 @@
 // case_loader.h - Gathers, from the database and git, what an episode is judged on.
 #pragma once
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/profiles.h"
 #include "server/pipeline/remedies.h"
 #include "server/pipeline/rosters.h"
 #include "storage/health.h"
@@ -14,6 +15,7 @@ struct Workbench {
   const Repository *repository = nullptr;
   Candidates candidates{layout};
   Rosters rosters;
+  Profiles profiles;
   Remedies remedies;
   /// Clues::crowd by first failing build, symptom and last passing build. Valid for one round.
   std::map<std::tuple<Id, std::string, Id>, int> crowds;

@@ -19,6 +19,13 @@ std::vector<Commit> load_line(const Repository &repository, const std::string &f
   return line;
 }
 
+/// A shallow clone may lack even the bad revision.
+bool holds(const Repository &repository, const std::string &revision) try {
+  return !repository.resolve(revision).empty();
+} catch (const GitError &) {
+  return false;
+}
+
 std::string blamed_by(const Verdict &verdict) {
   return verdict.cause == Cause::Regression && !verdict.suspects.empty()
              ? verdict.suspects.front().commit
@@ -29,6 +36,8 @@ std::string blamed_by(const Verdict &verdict) {
 
 void add_remedies(Triage &triage, const BuildSetup &setup, const Repository &repository,
                   const std::string &path, const std::string &bad) {
+  if (!holds(repository, bad))
+    return;
   const std::string revision = repository.resolve(bad);
   RemedyMaker maker(path);
   const Recipe recipe = maker.recipe(setup, revision);

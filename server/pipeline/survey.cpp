@@ -16,8 +16,9 @@ std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench) {
         .clues = clues, .from = incident.broken_from, .to = incident.broken_to, .presume = true};
     for (const BuilderShare &share : incident.builders)
       query.failing.push_back(share.name);
-    Witnesses witnesses =
-        incident.broken_to > 0 ? find_witnesses(db, bench.rosters, query) : Witnesses();
+    Witnesses witnesses = incident.broken_to > 0
+                              ? find_witnesses(db, bench.rosters, bench.profiles, query)
+                              : Witnesses();
     incident.passing = std::move(witnesses.builders);
     incident.configuration = std::move(witnesses.configuration);
   }

@@ -38,7 +38,7 @@ std::optional<bool> builds_project(const Build &build, const Clues &clues) {
 
 } // namespace
 
-Witnesses find_witnesses(Db &db, Rosters &rosters, const WitnessQuery &query) {
+Witnesses find_witnesses(Db &db, Rosters &rosters, Profiles &profiles, const WitnessQuery &query) {
   const Clues &clues = query.clues;
   const std::string &test = clues.failure.test;
   const std::vector<std::string> runs_suite = builders_of_suite(db, test_suite(clues.failure));
@@ -62,12 +62,14 @@ Witnesses find_witnesses(Db &db, Rosters &rosters, const WitnessQuery &query) {
   Witnesses witnesses;
   std::vector<BuilderProfile> passing, failing;
   for (const Id id : first_tested_builds(db, query.from, query.to))
-    if (Build build = load_build(db, id); passing.size() < query.limit && is_witness(build)) {
+    if (const Build build = load_build(db, id); passing.size() < query.limit && is_witness(build)) {
       witnesses.builders.push_back(build.builder);
-      passing.push_back({std::move(build.builder), std::move(build.tags)});
+      passing.push_back(profiles.of(db, build));
     }
+  if (passing.empty())
+    return witnesses;
   for (const std::string &name : query.failing)
-    failing.push_back({name, find_builder(db, name).value().tags});
+    failing.push_back(profiles.of(db, load_build(db, newest_builds(db, name, 1).at(0))));
   witnesses.configuration = telling_configuration(failing, passing);
   return witnesses;
 }

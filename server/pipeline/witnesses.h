@@ -1,8 +1,8 @@
 // witnesses.h - Which other builders ran what failed, while it did, and passed?
 #pragma once
+#include "server/pipeline/profiles.h"
 #include "server/pipeline/rosters.h"
 #include "server/triage/clues.h"
-#include "server/triage/configuration.h"
 
 namespace culprit {
 
@@ -20,6 +20,6 @@ struct Witnesses {
   std::string configuration; ///< See telling_configuration().
 };
 
-Witnesses find_witnesses(Db &db, Rosters &rosters, const WitnessQuery &query);
+Witnesses find_witnesses(Db &db, Rosters &rosters, Profiles &profiles, const WitnessQuery &query);
 
 } // namespace culprit

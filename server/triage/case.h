@@ -43,6 +43,7 @@ struct Fleet {
 
 struct Case {
   Clues clues;
+  bool unattended = false; ///< The daemon met the failure; no person picked it out.
   /// The commits that could have done it, oldest first. The last is the first that failed.
   std::vector<Candidate> range;
   std::string good; ///< The commit before the range.

@@ -88,8 +88,19 @@ std::string telling_configuration(const std::vector<BuilderProfile> &failing,
     return "";
   const auto fail = count_traits(failing);
   const auto pass = count_traits(passing);
+  // A trait that only options show may be had by any builder whose options are not known.
+  const auto by_name = [](std::vector<BuilderProfile> builders) {
+    for (BuilderProfile &builder : builders)
+      builder.cmake_options.clear();
+    return count_traits(builders);
+  };
+  const auto named = by_name(failing);
+  const auto has_options = [](const BuilderProfile &builder) {
+    return !builder.cmake_options.empty();
+  };
+  const bool comparable = std::ranges::all_of(passing, has_options);
   for (size_t i = 0; i < std::size(traits); ++i) {
-    if (fail[i] == failing.size() && pass[i] == 0)
+    if ((comparable ? fail[i] : named[i]) == failing.size() && pass[i] == 0)
       return fmt::format("only {}", traits[i].with);
     if (fail[i] == 0 && pass[i] == passing.size() && !traits[i].without.empty())
       return fmt::format("only {}", traits[i].without);

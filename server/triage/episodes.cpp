@@ -158,6 +158,11 @@ Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episode
   for (const Observation *seen = sorted.data(); seen < failures.back(); ++seen)
     if (seen->outcome == Outcome::Passed && is_own(seen))
       (seen < failures.front() ? pattern.passes_before : pattern.own_passes) += seen->stands_for;
+  std::set<int> spared;
+  for (const Observation *seen = episode.failures.front(); seen < episode.failures.back(); ++seen)
+    if (seen->outcome == Outcome::Passed && !is_own(seen))
+      spared.insert(seen->lane);
+  pattern.spared_lanes = static_cast<int>(spared.size());
   look_at_workers(pattern, episode, failures, sorted);
   return pattern;
 }

@@ -61,6 +61,7 @@ struct Pattern {
   int own_failures = 0, own_passes = 0;
   int passes_before = 0; ///< On its own lanes, before the first of all those failures.
   int failing_workers = 1;
+  int spared_lanes = 0; ///< Have shown the track at other times, and passed amid these failures.
 };
 
 /// How far an episode has been put down to a commit.

@@ -87,7 +87,7 @@ constexpr double needs_a_configuration = 0.3; ///< The share of breaks that only
 /// The chance that a commit's break spares the builders that passed. A flake spares them anyway.
 double chance_to_spare(const Case &facts) {
   constexpr double least = 0.05;
-  const int witnesses = facts.fleet.witnesses;
+  const int witnesses = std::max(facts.fleet.witnesses, facts.pattern.spared_lanes);
   if (witnesses == 0)
     return 1;
   if (facts.clues.failure.test.empty()) // Builders' compilers always differ.

@@ -33,7 +33,7 @@ void temper(Evidence &evidence) {
 std::vector<Evidence> weigh_all(const std::vector<Candidate> &commits, const Case &facts,
                                 const Layout &layout, Position test_red_since) {
   std::vector<Evidence> all = weigh_commits(commits, facts.clues, layout, test_red_since);
-  if (facts.fleet.flakes.builds > 0)
+  if (facts.unattended)
     std::ranges::for_each(all, temper);
   return all;
 }

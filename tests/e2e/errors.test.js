@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cli, serve } from "./support/culprit.js";
+import { cli, cliJson, serve } from "./support/culprit.js";
 import { freePort, newFolder, until, writeFiles } from "./support/process.js";
 import { newRepository } from "./support/repository.js";
 
@@ -49,6 +49,17 @@ const mistakes = {
   "no command": [[], /name a command/, 2],
 };
 for (const [name, mistake] of Object.entries(mistakes)) test(name, () => assertRefused(...mistake));
+
+test("a revision beyond a shallow clone is no mistake, and gives no guess", () => {
+  for (const range of [
+    ["--good", first, "--bad", "HEAD"],
+    ["--commit", first],
+  ]) {
+    const { verdict } = cliJson("triage", "--repo", shallow, ...range, join(folder, "log"));
+    assert.equal(verdict.cause, "unknown");
+    assert.match(verdict.reason, /shallow|clone/);
+  }
+});
 
 test("a busy port, and a data folder in use", async () => {
   const data = newFolder();

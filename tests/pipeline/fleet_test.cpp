@@ -39,6 +39,21 @@ TEST_F(FleetLab, NamesTheConfigurationThatSetsTheFailingBuildersApart) {
   EXPECT_EQ(only_incident().configuration, "only with expensive checks");
 }
 
+TEST_F(FleetLab, ReadsTheConfigurationFromCMakesOptions) {
+  const auto run_with = [&](const std::string &builder, const std::string &option,
+                            const std::vector<SampleTest> &changed) {
+    Build build = make_tests(builder, changed);
+    build.steps.insert(build.steps.begin(),
+                       make_step("cmake-configure", Result::Success,
+                                 "+ cmake -G Ninja ../llvm -DBUILD_SHARED_LIBS=" + option + "\n"));
+    submit(build);
+  };
+  land_bystander();
+  run_with("a", "OFF", {});
+  run_with("b", "ON", {traceless()});
+  EXPECT_EQ(only_incident().configuration, "only with shared libraries");
+}
+
 TEST_F(FleetLab, BlamesNobodyForOneOrdinaryBuilderThatFailsWhileItsPeersPass) {
   run_tests("odd");
   land_bystander();

@@ -27,6 +27,7 @@ TEST(Configuration, IsWhatAllFailingBuildersHaveAndNoPassingOne) {
       {{{"a", {"gpu"}}, {"b", {"x", "gpu"}}}, {{"c", {"x"}}}, "only on builders tagged `gpu`"},
       {{{"a-asan"}}, {{"b-asan"}}, ""},
       {{{"a-asan"}}, {}, ""},
+      {{{"a", {}, {"-DLLVM_ENABLE_WERROR=ON"}}}, {{"b"}}, ""},
   };
   for (const Row &row : rows)
     EXPECT_EQ(telling_configuration(row.failing, row.passing), row.want) << row.failing[0].name;

@@ -1,0 +1,24 @@
+// profiles.h - What is known of each builder's configuration. Logs are read for it now and then.
+#pragma once
+#include "server/triage/configuration.h"
+#include "storage/records/build.h"
+#include "storage/sqlite.h"
+
+#include <map>
+
+namespace culprit {
+
+class Profiles {
+public:
+  /// `build` is one of the builder's.
+  BuilderProfile of(Db &db, const Build &build);
+
+private:
+  struct Options {
+    std::int64_t read_at = 0; ///< A build's number.
+    std::vector<std::string> arguments;
+  };
+  std::map<std::string, Options> options_; ///< By builder.
+};
+
+} // namespace culprit
