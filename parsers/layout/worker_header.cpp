@@ -12,9 +12,11 @@ WorkerHeader::Part WorkerHeader::read(Text text) {
     in_environment_ = text != "..." && text != "[...]";
     return Part::Hidden;
   }
-  const bool is_argv = text.starts_with("argv: [");
+  const bool is_argv = starts_with_any(
+      text, {"argv: [", "argv: b'", "argv: b\"", "argv: '", "argv: \"", "argv: u'", "argv: ("});
   in_environment_ = argv_lines_left_ > 0 && text == "environment:";
-  argv_lines_left_ = is_argv ? 20 : std::max(argv_lines_left_ - 1, 0);
+  // Older workers print a command that is one string without quotes.
+  argv_lines_left_ = text.starts_with("argv: ") ? 20 : std::max(argv_lines_left_ - 1, 0);
   if (in_environment_ || is_argv || text.starts_with("watching logfiles {"))
     return Part::Hidden;
   return text.starts_with("in dir ") && contains(text, " (timeout ") ? Part::AfterCommand

@@ -116,15 +116,16 @@ void explain_dump(Failure &failure, Lines lines, const Line *fatal) {
   failure.cause = "fatal: " + mask(message);
 }
 
-/// The reason and the dump's own entries, then the frames in project code.
+/// The reason and the dump's own entries, then the first frames in project code.
 std::string crash_excerpt(Lines lines, const Line *first, const std::vector<Frame> &stack) {
   std::string excerpt;
   const Lines head = stack.empty() ? lines : lines_before(lines, stack.front().line);
   for (const Line &line : lines_from(head, first, excerpt_lines - 5))
     if (!line.has(clue::Marker))
       append_excerpt(excerpt, {&line, 1});
-  for (const Frame &frame : stack)
-    if (frame.in_project || frame.line == first)
+  constexpr int frames_shown = 5;
+  for (int shown = 0; const Frame &frame : stack)
+    if (frame.in_project ? shown++ < frames_shown : frame.line == first)
       append_excerpt(excerpt, {frame.line, 1});
   return excerpt;
 }

@@ -2,7 +2,7 @@
 
 namespace culprit::parsing {
 namespace {
-constexpr size_t project_frames_kept = 5, frames_read = 64;
+constexpr size_t project_frames_kept = 32, frames_read = 64;
 
 /// Takes "(module+0x12)" and "(BuildId: ...)" off the end, and returns the module.
 Text take_module(Text &text) {

@@ -12,7 +12,7 @@ struct Frame {
   const Line *line = nullptr;
 };
 
-/// The frames of the first stack in `lines`, as far as its first few in project code.
+/// The frames of the first stack in `lines`, as far as its first 32 in project code.
 std::vector<Frame> read_stack(Lines lines);
 
 std::vector<std::string> project_functions(const std::vector<Frame> &stack);

@@ -4,6 +4,7 @@
 #include "server/triage/areas.h"
 #include "server/triage/judge.h"
 #include "server/triage/links.h"
+#include "server/triage/paths.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 
@@ -119,14 +120,18 @@ std::vector<Clues> clues_of(const ParsedLog &log, const Layout &layout) {
   const std::string context = log.report ? log.report->builder + " " + log.report->step : "";
   if (log.failures.empty())
     return {find_clues({.excerpt = log.remainder}, context, layout)};
-  std::map<std::string, int> crowds;
-  for (const Failure &failure : log.failures)
-    ++crowds[symptom_of(failure)];
+  std::map<std::string, std::shared_ptr<TestsByName>> crowds;
   std::vector<Clues> all;
   for (const Failure &failure : log.failures) {
-    all.push_back(find_clues(failure, context, layout));
-    all.back().crowd = crowds[symptom_of(failure)];
+    Clues &clues = all.emplace_back(find_clues(failure, context, layout));
+    std::shared_ptr<TestsByName> &crowd = crowds[symptom_of(failure)];
+    if (!crowd)
+      crowd = std::make_shared<TestsByName>();
+    crowd->emplace(base_name(clues.test), clues.test);
+    clues.crowd_tests = crowd;
   }
+  for (Clues &clues : all)
+    clues.crowd = static_cast<int>(clues.crowd_tests->size());
   return all;
 }
 

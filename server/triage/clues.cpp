@@ -66,7 +66,7 @@ void add_checks(Clues &clues) {
     const bool similar = std::ranges::any_of(
         names_in(check.actual), [&](const std::string &name) { return has(expected, name); });
     add_difference(clues, check.actual, expected,
-                   check.intruding || similar ? Mention::Gained : Mention::Nearby);
+                   check.intruding || similar ? Mention::Gained : Mention::Printed);
     add_difference(clues, expected, check.actual, Mention::Missing);
     add_names(clues, expected, Mention::Nearby);
   }
@@ -77,7 +77,13 @@ void add_diagnostic(Clues &clues) {
   static const RE2 quoted(R"((?:^|\W)['`‘]([^'`’]{3,200})['’])");
   static const RE2 assertion(R"re(&&\s*"([^"]+)")re");
   static const RE2 option(R"(['`]--?(\w+(?:-\w+)+)[='])");
+  static const RE2 unknown_name(
+      R"((?i)no (?:member|type|template) named|undeclared|not (?:been )?declared|not a member of)"
+      R"(|undefined (?:symbol|reference)|unresolved external|unknown type name|identifier not found)"
+      R"(|does not name a type)");
   const Failure &failure = clues.failure;
+  clues.name_is_unknown =
+      is_build_error(failure) && RE2::PartialMatch(failure.key_line, unknown_name);
   if (failure.kind == FailureKind::Link)
     for (const std::string &symbol : failure.symbols)
       add_name(clues, last_name(symbol), Mention::Named);
@@ -94,7 +100,14 @@ void add_diagnostic(Clues &clues) {
   if (std::string name; RE2::PartialMatch(line, option, &name))
     add_phrase(clues, name);
   if (failure.checks.empty() && !has(line, failure.test.empty() ? "FAILED:" : failure.test))
-    add_names(clues, line, Mention::Nearby);
+    add_names(clues, line, is_build_error(failure) ? Mention::Nearby : Mention::Printed);
+}
+
+void add_asserted(Clues &clues) {
+  static const RE2 call(R"((\w+)\()");
+  re2::StringPiece claim = parsing::after(clues.failure.key_line, "ssertion ");
+  for (std::string name; RE2::FindAndConsume(&claim, call, &name);)
+    add_once(clues.asserted, name);
 }
 
 void add_output(Clues &clues) {
@@ -106,7 +119,14 @@ void add_output(Clues &clues) {
       clues.echoes.push_back(std::move(echo));
     clues.output.append(parsing::squeeze(line)).append(" ");
     if (clues.failure.checks.empty())
-      add_names(clues, without_folders(line), Mention::Nearby);
+      add_names(clues, without_folders(line),
+                is_build_error(clues.failure) ? Mention::Nearby : Mention::Printed);
+    else if (!parsing::contains_any(line, {": error: ", ": note: "}) &&
+             !has(line, clues.failure.checks.front().directive + ":"))
+      for_each_name(without_folders(line), [&](std::string_view name) {
+        if (is_distinctive(name))
+          add_name(clues, name, Mention::Printed);
+      });
   }
   clues.files = files_in_output(clues.failure);
   clues.words = words_of_failure(clues);
@@ -207,10 +227,10 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
               .test = test_of(failure),
               .text = failure.command + "\n" + failure.target + "\n" + failure.file + "\n" +
                       failure.excerpt,
-              .compiled = test_of(failure).empty() || failure.kind == FailureKind::UnitTest ||
-                          has(test_suite(failure), "Unit")};
+              .compiled = test_of(failure).empty() || is_unit_test_failure(failure)};
   add_checks(clues);
   add_diagnostic(clues);
+  add_asserted(clues);
   add_output(clues);
 
   clues.needs = clues.projects = find_projects(clues, layout);
@@ -231,6 +251,10 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
 
 bool is_compiler_crash(const Failure &failure) {
   return failure.kind == FailureKind::Crash && !failure.target.empty();
+}
+
+bool is_unit_test_failure(const Failure &failure) {
+  return failure.kind == FailureKind::UnitTest || has(test_suite(failure), "Unit");
 }
 
 bool is_build_error(const Failure &failure) {
@@ -267,6 +291,14 @@ std::string_view last_name(std::string_view symbol) {
     start = at + 1;
   }
   return last;
+}
+
+bool same_function(std::string_view symbol, std::string_view function) {
+  const std::vector<std::string_view> parts = split(function, "::");
+  if (last_name(symbol) != parts.back())
+    return false;
+  const bool in_class = parts.size() > 1 && std::isupper(parts[parts.size() - 2].front()) != 0;
+  return in_class ? has(symbol, parts[parts.size() - 2]) : is_compound(parts.back());
 }
 
 bool is_compound(std::string_view name) {

@@ -23,12 +23,30 @@ struct Findings {
   bool changes_site = false; ///< It changes the failing test or file.
 };
 
-/// When many tests break at once, a bystander that happens to touch one of them is to be expected.
-/// Touching the failing test counts only as far as the commit touches the rest of the crowd too.
-void discount_for_crowd(Point &test, const Changes &changes, int crowd) {
-  const auto touched = std::ranges::count_if(changes.files, is_test_data, &FileChange::path);
-  const double share = static_cast<double>(std::max<std::ptrdiff_t>(touched, 1)) / crowd;
-  if (share >= 0.5 || !test)
+/// How many tests of the crowd the commit touches. Without their names, only the one at hand is
+/// certain, though whoever wrote its failing line may well have written the others.
+std::ptrdiff_t touched_of_crowd(const Changes &changes, const Clues &clues, bool wrote) {
+  if (!clues.crowd_tests && !wrote)
+    return 1;
+  return std::ranges::count_if(changes.files, [&](const FileChange &file) {
+    if (!clues.crowd_tests)
+      return is_test_data(file.path);
+    const auto [first, last] = clues.crowd_tests->equal_range(base_name(file.path));
+    return std::any_of(first, last,
+                       [&](const auto &test) { return ends_with_path(file.path, test.second); });
+  });
+}
+
+/// When several tests break at once, a bystander that happens to touch one of them is to be
+/// expected. Touching the failing test counts only as far as the commit touches the others too.
+void discount_for_crowd(Point &test, const Changes &changes, const Clues &clues) {
+  constexpr int small_crowd = 3;
+  const bool wrote = test.is(signals::test_added) || test.is(signals::failing_line_written);
+  if (!test || clues.crowd == 1 || (wrote && clues.crowd <= small_crowd))
+    return;
+  const auto touched = std::max<std::ptrdiff_t>(touched_of_crowd(changes, clues, wrote), 1);
+  const double share = static_cast<double>(touched) / clues.crowd;
+  if (share >= 0.5 && touched > 1)
     return;
   const double whole = test.signal->estimate;
   test.amount = std::log(1 + (whole - 1) * share * share) / std::log(whole);
@@ -62,7 +80,7 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
   found.reach = point_of(reach, clues);
   if (reach.against)
     return found;
-  discount_for_crowd(test, changes, clues.crowd);
+  discount_for_crowd(test, changes, clues);
   found.changes_site |= test.strong();
   found.commit.excused = touches_test && !test.strong();
   if (!test.diluted || !found.place)

@@ -281,17 +281,6 @@ Verdict judge_without_history(const Failure &failure, const std::string &why) {
           .advice = advise(failure, conclusion.cause)};
 }
 
-Verdict overall_verdict(const std::vector<Verdict> &verdicts) {
-  if (verdicts.empty())
-    return {.reason = "The log shows no failure."};
-  Verdict overall = *std::ranges::min_element(verdicts, [](const Verdict &a, const Verdict &b) {
-    return outranks(a.cause, a.confidence, b.cause, b.confidence);
-  });
-  for (const Verdict &verdict : verdicts)
-    merge_links(overall.links, verdict.links);
-  return overall;
-}
-
 bool outranks(Cause a, double a_confidence, Cause b, double b_confidence) {
   return a != b ? a < b : a_confidence > b_confidence;
 }

@@ -5,6 +5,7 @@
 // failing build.
 #pragma once
 #include "server/triage/case.h"
+#include "server/triage/overall_verdict.h"
 
 namespace culprit {
 
@@ -36,9 +37,6 @@ Explanation explanation_of(const Judgement &alone, const Case &facts);
 
 /// The verdict on a failure that has no place in the branch's history. `why` is a sentence.
 Verdict judge_without_history(const Failure &failure, const std::string &why);
-
-/// The verdict on a whole log: the most urgent of its failures' verdicts, with all their links.
-Verdict overall_verdict(const std::vector<Verdict> &verdicts);
 
 /// Whether `a` should speak for a group rather than `b`.
 bool outranks(Cause a, double a_confidence, Cause b, double b_confidence);

@@ -125,8 +125,9 @@ std::vector<WordClue> words_of_failure(const Clues &clues) {
   words.add(folder_of(clues.test), around);
   words.add(base_name(folder_of(clues.file)), around);
   words.add(failure.pass, around);
-  for (const std::string &symbol : failure.symbols)
-    words.add(symbol, around);
+  for (size_t i = 0; i < failure.symbols.size(); ++i)
+    if (i < near_frames || failure.kind == FailureKind::Link)
+      words.add(failure.symbols[i], around);
   words.add(test_suite(failure), around);
   if (!is_compiler_crash(failure))
     words.add(without_folders(failure.target), around);

@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 
 namespace culprit {
-namespace {
 
 using parsing::ends_with_any;
 
@@ -18,8 +17,6 @@ bool is_under(std::string_view path, std::initializer_list<std::string_view> fol
   }
   return false;
 }
-
-} // namespace
 
 bool matches_any(const std::vector<std::string> &globs, const std::string &text) {
   return std::ranges::any_of(

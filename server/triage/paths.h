@@ -10,6 +10,8 @@ std::string_view base_name(std::string_view path);
 /// Empty for a path with no folder.
 std::string_view folder_of(std::string_view path);
 std::string_view without_extension(std::string_view path);
+/// Whether any folder of the path has one of these names.
+bool is_under(std::string_view path, std::initializer_list<std::string_view> folders);
 /// A path from a log, with forward slashes and without "." and "..".
 std::string normalize_path(std::string_view path);
 /// Whether `end` is `path` or its last components.

@@ -74,25 +74,23 @@ Point point_in_failing_file(const FileChange &file, const Clues &clues) {
                file);
 }
 
-/// Whether a symbol from a log is this function. Either may lack its outer namespaces.
-bool same_function(std::string_view symbol, std::string_view function) {
-  const std::vector<std::string_view> parts = split(function, "::");
-  if (last_name(symbol) != parts.back())
-    return false;
-  const bool in_class = parts.size() > 1 && std::isupper(parts[parts.size() - 2].front()) != 0;
-  return in_class ? has(symbol, parts[parts.size() - 2]) : is_compound(parts.back());
-}
-
 void find_frames(const FileChange &file, const Clues &clues, Point &best) {
-  constexpr size_t top_frames = 2;
+  // A compiler that crashes on a whole project has no test to point elsewhere.
+  const size_t top_frames = is_compiler_crash(clues.failure) ? near_frames : 2;
+  const bool link = clues.failure.kind == FailureKind::Link;
   const std::vector<std::string> &symbols = clues.failure.symbols;
-  for (size_t depth = 0; depth < symbols.size(); ++depth)
-    for (const std::string &function : file.functions)
-      if (same_function(symbols[depth], function))
-        best.offer(
-            {depth < top_frames ? &signals::top_frame_changed : &signals::lower_frame_changed,
-             {code_span(function),
-              clues.failure.kind == FailureKind::Link ? "the link lacks" : "is on the stack"}});
+  for (size_t depth = 0; depth < symbols.size() && (link || depth < near_frames); ++depth)
+    for (const std::string &function : file.functions) {
+      if (!same_function(symbols[depth], function))
+        continue;
+      // Defining a symbol does not make it go missing.
+      const auto use = file.added_names.find(last_name(function));
+      const bool supplies = clues.name_is_unknown && use != file.added_names.end() &&
+                            use->second.novel && is_other_file(file, clues);
+      best.offer({depth < top_frames && !supplies ? &signals::top_frame_changed
+                                                  : &signals::lower_frame_changed,
+                  {code_span(function), link ? "the link lacks" : "is on the stack"}});
+    }
 }
 
 /// "Foo" of "Foo.h", "Foo.cpp" and "FooTest.cpp".

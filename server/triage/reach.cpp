@@ -54,9 +54,19 @@ bool is_above_test(std::string_view path, const Clues &clues) {
   return !is_test_data(folder); // The suite's own folder.
 }
 
+/// Whether a file in a test folder can go into a unit test, or into how that is run. Projects
+/// without a folder "unittests" keep those sources among their other tests.
+bool serves_unit_tests(std::string_view path, const Clues &clues) {
+  const bool kept_apart = is_unit_test(clues.file) || has(test_suite(clues.failure), "Unit");
+  return is_build_file(path) || is_unit_test(path) || is_under(path, {"lib", "Unit", "unit"}) ||
+         (!kept_apart && (is_translation_unit(path) || is_header(path)));
+}
+
 bool is_inert(const FileChange &file, const Clues &clues, const Layout &layout) {
   if (clues.failure.kind == FailureKind::Docs)
     return false;
+  if (is_test_data(file.path) && is_unit_test_failure(clues.failure))
+    return !serves_unit_tests(file.path, clues);
   if (is_test_data(file.path))
     return !is_test_support(file.path) && !clues.compiled;
   if (is_unit_test(file.path))
@@ -141,6 +151,11 @@ bool is_named(std::string_view path, const Clues &clues) {
   return std::ranges::any_of(clues.files, [&](const std::string &named) {
     return named.ends_with(name) && same_file(named, path);
   });
+}
+
+bool is_other_file(const FileChange &file, const Clues &clues) {
+  return !same_file(clues.file, file.path) && !is_named(file.path, clues) &&
+         (!clues.file.empty() || std::ranges::any_of(clues.files, is_translation_unit));
 }
 
 bool is_test_input(std::string_view path, const Clues &clues) {

@@ -19,6 +19,8 @@ bool is_failing_test(const FileChange &file, const Clues &clues, const Layout &l
 bool is_failing_test(std::string_view path, const Clues &clues, const Layout &layout);
 /// Whether the failure's output names the file.
 bool is_named(std::string_view path, const Clues &clues);
+/// Whether the log tells which source file failed, and does not name this one.
+bool is_other_file(const FileChange &file, const Clues &clues);
 /// A file in a test folder that the failing command names.
 bool is_test_input(std::string_view path, const Clues &clues);
 

@@ -55,6 +55,10 @@ inline constexpr Signal printed_name_novel{"printed_name_novel", 900, 900, Stron
   "It {} {}, which {}, at {}."};
 inline constexpr Signal name_novel{"name_novel", 151, 150, Strong,
   "It {} {}, which {}, at {}."};
+inline constexpr Signal crashing_function_added{"crashing_function_added", 140, 140, Strong,
+  "It adds the function {}, which {}, at {}."};
+inline constexpr Signal output_name_novel{"output_name_novel", 100, 100, Strong,
+  "It {} {}, which {}, at {}."};
 inline constexpr Signal printed_name_changed{"printed_name_changed", 60, 60, Strong,
   "It {} {}, which {}, at {}."};
 inline constexpr Signal message_added{"message_added", 50, 50, Strong,

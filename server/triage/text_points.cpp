@@ -11,7 +11,7 @@ namespace culprit {
 namespace {
 
 /// For a rare name that is only near the failure, and that the file gains or loses altogether.
-const Signal *signal_for_new_name(const NameClue &clue, const NameUse &use, const FileChange &file,
+const Signal *signal_for_new_name(const NameClue &clue, const FileChange &file,
                                   const Clues &clues) {
   // Any file may begin to use a name. It has to be one that the failing build reads, and where the
   // log does not say so, the name has to be in the error itself.
@@ -20,21 +20,62 @@ const Signal *signal_for_new_name(const NameClue &clue, const NameUse &use, cons
       (is_named(file.path, clues) ||
        (!is_translation_unit(file.path) &&
         has(without_folders(clues.failure.key_line), clue.name) && !has(clues.file, clue.name)));
-  const bool printed = use.quoted && file.lines[use.line].added && !clues.failure.checks.empty() &&
-                       has(clues.failure.checks.front().actual, clue.name) &&
-                       !has(clues.failure.checks.front().expected, clue.name);
-  return compiled || printed ? &signals::error_name_novel : &signals::nearby_name_novel;
+  return compiled ? &signals::error_name_novel : &signals::nearby_name_novel;
+}
+
+/// Whether the name stands in a new string literal that the output can have come from. In a
+/// sentence that the output lacks, it is a coincidence.
+bool is_newly_printed(const NameClue &clue, const NameUse &use, const FileChange &file,
+                      const Clues &clues) {
+  const DiffLine &line = file.lines[use.line];
+  if (!use.novel || !use.quoted || !line.added || line.text.starts_with("#include") ||
+      !(is_distinctive(clue.name) || (clue.key && (is_compound(clue.name) || is_rare(clue.name)))))
+    return false;
+  constexpr int most_absent = 1; // Such as the "n" of "\n".
+  const std::string_view text = line.text;
+  const size_t at = text.find(clue.name, text.find('"'));
+  if (at == std::string_view::npos)
+    return true;
+  int absent = 0;
+  for_each_name(parsing::before(text.substr(text.rfind('"', at) + 1), "\""),
+                [&](std::string_view word) {
+                  absent += word != clue.name && !has(clues.output, word) ? 1 : 0;
+                });
+  return absent <= most_absent;
+}
+
+/// A name becomes unknown when its declaration goes, or when the failing file begins to use it.
+/// Null where the general rules apply.
+const Signal *signal_for_unknown_name(const NameClue &clue, const NameUse &use,
+                                      const FileChange &file, const Clues &clues) {
+  const bool added = file.lines[use.line].added;
+  const bool link = clues.failure.kind == FailureKind::Link;
+  const bool generated = clues.file.ends_with(".inc");
+  if (is_other_file(file, clues) && !generated &&
+      (is_translation_unit(file.path) ? added || !link
+                                      : added && !link && file.path.ends_with(".h")))
+    return &signals::nearby_name_changed;
+  const bool decisive = added ? same_file(clues.file, file.path) : is_header(file.path);
+  return decisive && use.novel && file.status == FileStatus::Modified && !is_distinctive(clue.name)
+             ? &signals::error_name_novel
+             : nullptr;
 }
 
 const Signal *signal_for(const NameClue &clue, Mention mention, const NameUse &use,
                          const FileChange &file, const Clues &clues) {
+  if (mention == Mention::Named && clues.name_is_unknown &&
+      (is_compound(clue.name) || is_rare(clue.name)))
+    if (const Signal *signal = signal_for_unknown_name(clue, use, file, clues))
+      return signal;
   if (!is_compound(clue.name) && !clue.key)
     return nullptr;
+  if (mention == Mention::Printed && is_newly_printed(clue, use, file, clues))
+    return &signals::output_name_novel;
   const bool telling = clue.key || is_distinctive(clue.name);
   // Every name of an added or deleted file is novel, `getOperand` included.
   const bool novel = use.novel && file.status == FileStatus::Modified;
-  if (mention == Mention::Nearby)
-    return novel && telling && is_rare(clue.name) ? signal_for_new_name(clue, use, file, clues)
+  if (mention == Mention::Nearby || mention == Mention::Printed)
+    return novel && telling && is_rare(clue.name) ? signal_for_new_name(clue, file, clues)
                                                   : &signals::nearby_name_changed;
   if (use.novel && use.quoted && telling)
     return &signals::printed_name_novel;
@@ -53,10 +94,16 @@ std::string_view describe(Mention mention) {
     return "a check does not find in its place";
   case Mention::Named:
     return "the error is about";
+  case Mention::Printed:
+    return "the failing command printed";
   case Mention::Nearby:
     break;
   }
   return "the failing line mentions";
+}
+
+std::string place_of(const FileChange &file, const DiffLine &line) {
+  return code_span(fmt::format("{}:{}", base_name(file.path), line.number));
 }
 
 void find_names(const FileChange &file, bool added, const Clues &clues, Point &best) {
@@ -76,8 +123,7 @@ void find_names(const FileChange &file, bool added, const Clues &clues, Point &b
     const char *verb = added ? "adds" : "removes";
     best = {.signal = signal,
             .details = {use.novel ? verb : "changes a line with", code_span(clue.name),
-                        std::string(describe(mention)),
-                        code_span(fmt::format("{}:{}", base_name(file.path), line.number))},
+                        std::string(describe(mention)), place_of(file, line)},
             .exhibit = Exhibit{file.path, line}};
   }
 }
@@ -117,6 +163,34 @@ void find_echoes(const FileChange &file, const Clues &clues, Point &best) {
                   .exhibit = Exhibit{file.path, line}});
 }
 
+/// `symbol` is a function that was running at a crash, and `role` says how the log shows that.
+void find_new_function(const FileChange &file, std::string_view symbol, const char *role,
+                       Point &best) {
+  const std::string_view name = last_name(symbol);
+  const auto use = file.added_names.find(name);
+  if (use == file.added_names.end() || !use->second.novel || !is_distinctive(name) ||
+      std::ranges::none_of(file.functions, [&](const std::string &function) {
+        // Every name of an added file is novel, so there only the class can tell.
+        return symbol == name ? last_name(function) == name &&
+                                    (file.status == FileStatus::Modified || is_rare(name))
+                              : same_function(symbol, function);
+      }))
+    return;
+  const DiffLine &line = file.lines[use->second.line];
+  best.offer({.signal = &signals::crashing_function_added,
+              .details = {code_span(name), role, place_of(file, line)},
+              .exhibit = Exhibit{file.path, line}});
+}
+
+void find_new_functions(const FileChange &file, const Clues &clues, Point &best) {
+  if (is_build_error(clues.failure))
+    return;
+  for (const std::string &symbol : clues.failure.symbols)
+    find_new_function(file, symbol, "is on the stack", best);
+  for (const std::string &name : clues.asserted)
+    find_new_function(file, name, "the failed assertion calls", best);
+}
+
 } // namespace
 
 void find_text(const FileChange &file, const Clues &clues, Point &best) {
@@ -124,6 +198,7 @@ void find_text(const FileChange &file, const Clues &clues, Point &best) {
   find_names(file, false, clues, best);
   if (file.added_names.empty())
     return;
+  find_new_functions(file, clues, best);
   find_phrases(file, clues, best);
   find_messages(file, clues, best);
   if (!same_file(clues.file, file.path)) // There it counts as the place of the failure.

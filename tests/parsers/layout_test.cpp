@@ -141,6 +141,17 @@ TEST(Layout, NoPartOfTheWorkersEnvironmentIsReported) {
   EXPECT_EQ(only_failure(log.substr(log.find("SECRET.c"))).excerpt, "no luck");
 }
 
+TEST(Layout, TheEnvironmentIsHiddenWhenTheCommandIsOneString) {
+  for (const std::string argv : {"b'make all'", "'make all'", "b\"make 'all'\"", "make all"}) {
+    const std::string log = "make all\n in dir /b (timeout 1200 secs)\n argv: " + argv +
+                            "\n environment:\n  NOTE=a\nSECRET.c:1:1: error: b\n  TOKEN=SECRET\n"
+                            " using PTY: False\nno luck\nprogram finished with exit code 1\n";
+    for (size_t size = 0; size <= log.size(); ++size)
+      for (const auto &text : texts_of(parse_log(log.substr(0, size), {.step_failed = true})))
+        ASSERT_THAT(text, Not(HasSubstr("SECRET"))) << argv << " cut at " << size;
+  }
+}
+
 TEST(Layout, AReportGoesOnAfterAPieceThatIsCutInsideARun) {
   const std::string whole = lit_run(9, failed_test("boom", 1, "LLVM :: a.ll", "1 of 9"));
   const std::string cut = whole.substr(0, whole.find("boom"));

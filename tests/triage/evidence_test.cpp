@@ -173,6 +173,92 @@ TEST(Evidence, IsStrongOnlyWhenItIsSpecific) {
     EXPECT_EQ(classify(changes, failure), want) << name;
 }
 
+TEST(Evidence, ANewStringThatTheCommandPrintedIsStrong) {
+  Failure nearest = gained("valueTypeList: 58");
+  nearest.checks[0].intruding = false;
+  Failure dump = gained("x");
+  dump.excerpt = "Input was:\n  12: valueTypeList: 58";
+  const Failure message{.test = "LLVM :: a.ll", .excerpt = "llc: bad key 'valueTypeList'"};
+  const Failure unit{.kind = FailureKind::UnitTest,
+                     .test = "LLVM-Unit :: IR/IRTests/A/B",
+                     .excerpt = "  Which is: \"valueTypeList\""};
+  for (const Failure &failure : {nearest, dump, message, unit}) {
+    SCOPED_TRACE(failure.excerpt);
+    EXPECT_EQ(classify(edit(source, R"(map("valueTypeList", v);)"), failure), Want::Strong);
+    for (const char *line : {"int valueTypeList;", R"(fail("expected one valueTypeList here");)"})
+      EXPECT_EQ(classify(edit(source, line), failure), Want::Plausible) << line;
+  }
+}
+
+TEST(Evidence, ANewFunctionInACrashIsStrong) {
+  const Failure deep{.kind = FailureKind::Crash,
+                     .test = "LLVM :: a.ll",
+                     .symbols = {"a", "b", "c", "d", "e", "f", "llvm::Sink::getValueList"}};
+  const Failure asserted{.kind = FailureKind::Crash,
+                         .test = "LLVM :: a.ll",
+                         .key_line = "a.cpp:1: f(): Assertion `S.getValueList()' failed."};
+  for (const Failure &failure : {deep, asserted}) {
+    EXPECT_EQ(classify(edit(source, "int Sink::getValueList() { f(); }"), failure), Want::Strong);
+    EXPECT_EQ(classify(edit(source, "void g() { getValueList(); }"), failure), Want::Plausible);
+  }
+  EXPECT_EQ(classify(edit(source, "int Hoist::getValueList() { f(); }"), deep), Want::Plausible);
+}
+
+TEST(Evidence, MoreFramesCountWhenACompilerCrashes) {
+  Failure crash{.kind = FailureKind::Crash, .symbols = {"a", "b", "c", "llvm::Sink::run"}};
+  EXPECT_EQ(classify(edit(source, "void Sink::run() { f(); }"), crash), Want::Plausible);
+  crash.target = "lib/A.cpp.o";
+  EXPECT_EQ(classify(edit(source, "void Sink::run() { f(); }"), crash), Want::Strong);
+}
+
+TEST(Evidence, AnUnknownNameComesFromItsHeaderOrItsUser) {
+  const char *user = "clang/lib/Sema/A.cpp";
+  for (const std::string name : {"getLaneCount", "getLane"}) {
+    const Failure compile{.kind = FailureKind::Compile,
+                          .file = user,
+                          .key_line = "error: no member named '" + name + "' in 'Shape'"};
+    const Failure link{.kind = FailureKind::Link,
+                       .file = user,
+                       .key_line = "ld.lld: error: undefined symbol: " + name + "()",
+                       .symbols = {name}};
+    for (const Failure &failure : {compile, link}) {
+      const std::string call = name + "();";
+      EXPECT_EQ(classify(edit("llvm/include/V.h", "", "int " + call), failure), Want::Strong);
+      EXPECT_EQ(classify(edit(user, call), failure), Want::Strong);
+      EXPECT_EQ(classify(edit(source, call), failure), Want::Plausible);
+      EXPECT_EQ(classify(edit(source, "int " + name + "() { f(); }"), failure), Want::Plausible);
+    }
+  }
+}
+
+TEST(Evidence, TouchingOneTestOfACrowdIsNotStrong) {
+  const auto touching = [](std::initializer_list<std::string> names, const char *line = "ret") {
+    Changes changes{.known = true};
+    for (const std::string &name : names)
+      changes.files.push_back(edit("llvm/test/CodeGen/X86/" + name, line).files[0]);
+    return changes;
+  };
+  Clues clues = find_clues(gained("x"), "", layout());
+  clues.crowd = 2;
+  const auto is_strong = [&](const Changes &changes) {
+    return weigh(changes, clues, layout()).strong;
+  };
+  EXPECT_FALSE(is_strong(touching({"a.ll", "y.ll", "z.ll"})));
+  EXPECT_TRUE(is_strong(touching({"a.ll"}, "; CHECK-NEXT: stackSize: 16")));
+  clues.crowd_tests = std::make_shared<TestsByName>(
+      TestsByName{{"a.ll", "CodeGen/X86/a.ll"}, {"b.ll", "CodeGen/X86/b.ll"}});
+  EXPECT_FALSE(is_strong(touching({"a.ll", "y.ll", "z.ll"})));
+  EXPECT_TRUE(is_strong(touching({"a.ll", "b.ll"})));
+}
+
+TEST(Evidence, LitTestsCannotBreakAUnitTest) {
+  const Failure unit{.kind = FailureKind::UnitTest, .test = "LLVM-Unit :: IR/IRTests/A/B"};
+  for (const char *path : {"llvm/test/IR/a.ll", "llvm/test/IR/Inputs/a.h", "llvm/test/lit.cfg.py"})
+    EXPECT_EQ(classify(edit(path, "x"), unit), Want::Against) << path;
+  for (const char *path : {"llvm/test/Unit/lit.cfg.py", "llvm/unittests/IR/A.cpp"})
+    EXPECT_EQ(classify(edit(path, "x"), unit), Want::Plausible) << path;
+}
+
 TEST(Areas, GoByFunctionInFilesThatHoldOtherThings) {
   const auto areas = [](const std::string &file, const std::string &function) {
     return area_names(

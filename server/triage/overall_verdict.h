@@ -1,0 +1,10 @@
+// overall_verdict.h - One answer for a log with several failures.
+#pragma once
+#include "storage/records/verdict.h"
+
+namespace culprit {
+
+/// The verdict on a whole log: the most urgent of its failures' verdicts, with all their links.
+Verdict overall_verdict(const std::vector<Verdict> &verdicts);
+
+} // namespace culprit
