@@ -33,8 +33,12 @@ std::optional<Comment> find_comment(Db &db, std::string_view commit) {
   return db.query(select_comments("WHERE c.sha = ?"), commit).first(read_comment);
 }
 
-std::vector<Comment> list_comments(Db &db, Id below_id, int limit) {
-  return db.query(select_comments("WHERE c.id < ? ORDER BY c.id DESC LIMIT ?"), below_id, limit)
+std::vector<Comment> list_comments(Db &db, Id below_id, int limit, const CommentFilter &filter) {
+  return db
+      .query(select_comments("WHERE c.id < ?1 AND (?3 IS NULL OR state = ?3)"
+                             " AND (?4 IS NULL OR coalesce(delivery, 'recorded') = ?4)"
+                             " AND (?5 IS NULL OR c.pr = ?5) ORDER BY c.id DESC LIMIT ?2"),
+             below_id, limit, filter.state, filter.delivery, filter.pr)
       .all(read_comment);
 }
 

@@ -10,8 +10,14 @@ namespace culprit {
 void save_comment(Db &db, const Comment &comment);
 void set_comment_pr(Db &db, std::string_view commit, std::optional<int> pr);
 std::optional<Comment> find_comment(Db &db, std::string_view commit);
+struct CommentFilter {
+  std::optional<CommentState> state;
+  std::optional<Delivery> delivery;
+  std::optional<std::int64_t> pr;
+};
 /// Newest first.
-std::vector<Comment> list_comments(Db &db, Id below_id, int limit);
+std::vector<Comment> list_comments(Db &db, Id below_id, int limit,
+                                   const CommentFilter &filter = {});
 /// The newest comment that was made for the incident, or for one that merged into it.
 std::optional<Comment> comment_of_incident(Db &db, Id incident);
 

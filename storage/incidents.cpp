@@ -1,6 +1,7 @@
 #include "storage/incidents.h"
 
 #include "storage/commits.h"
+#include "storage/like.h"
 #include "storage/records/records_json.h"
 
 namespace culprit {
@@ -106,14 +107,25 @@ std::vector<Id> incidents_spanning(Db &db, Position position) {
 }
 
 std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter) {
+  static const std::string mentions =
+      "(state = 'open' OR id > (SELECT max(id) FROM incidents) - 1000) AND (" +
+      failure_mentions("failure", "?9", "?10") +
+      " OR EXISTS (SELECT 1 FROM findings f CROSS JOIN failures x ON x.id = f.first_failure"
+      "  WHERE f.incident = incidents.id AND x.test LIKE ?10 ESCAPE '\\')"
+      " OR findings > 1 AND EXISTS (SELECT 1 FROM failure_texts t WHERE t.failure IN"
+      "  (SELECT first_failure FROM findings WHERE incident = incidents.id LIMIT 10) AND " +
+      failure_mentions("t.json", "?9", "?10") + "))";
   return db
       .query(
           "SELECT id FROM incidents WHERE id < ?1 AND merged_into IS NULL"
           " AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR cause = ?3)"
           " AND (?4 IS NULL OR id IN (SELECT incident FROM incident_builders WHERE builder = ?4))"
           " AND (?5 IS NULL OR id IN (SELECT incident FROM incident_areas WHERE area = ?5))"
-          " ORDER BY id DESC LIMIT ?6",
-          filter.below_id, filter.state, filter.cause, filter.builder, filter.area, filter.limit)
+          " AND (?7 IS NULL OR last_seen >= ?7) AND (?8 IS NULL OR (muted_until IS NOT NULL) = ?8)"
+          " AND (?9 IS NULL OR " +
+              mentions + ") ORDER BY id DESC LIMIT ?6",
+          filter.below_id, filter.state, filter.cause, filter.builder, filter.area, filter.limit,
+          filter.since, filter.muted, containing(filter.text, true), containing(filter.text))
       .all([&](Rows &row) { return load_incident(db, row.take<Id>()).value(); });
 }
 

@@ -43,6 +43,11 @@ struct IncidentFilter {
   std::optional<std::string> builder, area;
   Id below_id = no_end;
   int limit = 0;
+  std::optional<Time> since; ///< Last seen then or later.
+  std::optional<bool> muted;
+  /// In a test's name, or in the text of the leading failure or of one of the first 10. Only open
+  /// incidents and the newest 1,000 are searched.
+  std::optional<std::string> text;
 };
 /// Newest first, without the merged ones.
 std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter);

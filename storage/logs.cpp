@@ -64,8 +64,9 @@ void read_log(Db &db, Id step, const std::function<void(std::string_view)> &sink
               std::int64_t offset, std::int64_t limit) {
   const std::int64_t end = offset + limit;
   Rows rows = db.query("SELECT start, size, data FROM log_frames"
-                       " WHERE step = ? AND start + size > ? AND start < ? ORDER BY start",
-                       step, offset, end);
+                       " WHERE step = ?1 AND start > ?2 - ?4 AND start + size > ?2 AND start < ?3"
+                       " ORDER BY start",
+                       step, offset, end, frame_bytes);
   LogFrame frame;
   std::string text;
   while (rows.next()) {

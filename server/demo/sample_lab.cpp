@@ -154,7 +154,9 @@ void let_a_race_strike_bystanders(Lab &lab) {
 }
 
 void break_a_batching_builder(Lab &lab) {
-  lab.land_bystanders(5);
+  lab.land_bystanders(3);
+  lab.test(expensive);
+  lab.land_bystanders(2);
   lab.land("[AMDGPU] Realign the scratch offset in the prologue", frame_lowering,
            function("SIFrameLowering::emitPrologue",
                     fmt::format("  setUpFrame();\n  assert(Ok && \"{}\");\n", alignment_message)));
@@ -164,6 +166,7 @@ void break_a_batching_builder(Lab &lab) {
     crashes.push_back(assertion_failure(test, frame_lowering, "SIFrameLowering::emitPrologue",
                                         alignment_message));
   lab.test(batching, crashes);
+  lab.test(expensive, crashes);
 }
 
 void fill_a_disk_and_leave_a_doubt(Lab &lab) {
@@ -177,7 +180,7 @@ void fill_a_disk_and_leave_a_doubt(Lab &lab) {
 
 void play_sample_lab(RepositoryWriter &repository, Time now,
                      const std::function<void(const Build &)> &report) {
-  constexpr Time length = 45'000;
+  constexpr Time length = 46'200;
   Lab lab(repository, now - length, report);
   open_the_lab(lab);
   break_a_mir_test_and_revert(lab);

@@ -1,29 +1,21 @@
-// The routes for builds, their logs and their builders.
+// The routes for builds and their builders.
 #include "server/http/build_request.h"
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
 #include "server/pipeline/intake.h"
 #include "storage/builds.h"
+#include "storage/failure_lists.h"
 #include "storage/health.h"
 #include "storage/incidents.h"
-#include "storage/logs.h"
+#include "storage/marks.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
+#include "storage/records/text.h"
 
 #include <boost/algorithm/hex.hpp>
-#include <fmt/core.h>
 
 namespace culprit {
 namespace {
-
-Build build_in_path(Db &db, const Call &call) {
-  const std::string builder = *call.text("builder");
-  const std::int64_t number = *call.number("number");
-  const std::optional<Id> id = find_build(db, builder, number);
-  if (!id)
-    throw HttpError(404, fmt::format("builder '{}' has no build {}", builder, number));
-  return load_build(db, *id);
-}
 
 Json builder_json(Db &db, const Builder &builder) {
   const Json newest = builds_json(db, newest_builds(db, builder.name, 1));
@@ -44,33 +36,20 @@ Response post_build(const Call &call) {
 }
 
 Response get_build(const Call &call) {
+  constexpr int most_incidents = 50;
   return call.service.store.read([&](Db &db) {
     const Build build = build_in_path(db, call);
     Json reply = build;
-    reply["failures"] = open_links(db, call).add(judged_failures(db, build));
+    reply["failures"] =
+        open_links(db, call).add(judged_failures(db, build, call.number("failures").value_or(-1)));
+    reply["failure_count"] = count_build_failures(db, build.id);
+    reply["incidents"] = incidents_json(db, call, incidents_of_build(db, build.id, most_incidents));
     return json_response(reply);
   });
 }
 
-Response get_log(const Call &call) {
-  constexpr std::int64_t largest = std::int64_t{32} << 20;
-  return call.service.store.read([&](Db &db) {
-    const Build build = build_in_path(db, call);
-    const auto step = std::ranges::find(build.steps, *call.text("step"), &Step::name);
-    if (step == build.steps.end() || step->log_bytes == 0)
-      throw HttpError(
-          404, fmt::format("no log of a step '{}' is stored for this build", *call.text("step")));
-    Response response{.content_type = "text/plain; charset=utf-8",
-                      .headers = {{"X-Log-Bytes", std::to_string(step->log_bytes)}}};
-    read_log(
-        db, step->id, [&](std::string_view bytes) { response.body += bytes; },
-        call.number("offset", 0, step->log_bytes).value_or(0),
-        call.number("limit", 1, largest).value_or(largest));
-    return response;
-  });
-}
-
 Response list_builder_page(const Call &call) {
+  const std::optional<int> recent = call.recent();
   std::string after;
   try {
     after = boost::algorithm::unhex(call.text("cursor").value_or(""));
@@ -78,10 +57,19 @@ Response list_builder_page(const Call &call) {
     throw HttpError(400, "'cursor' must be the 'next' of an earlier reply");
   }
   return call.service.store.read([&](Db &db) {
-    const std::vector<Builder> builders = list_builders(db, after, call.limit() + 1);
+    std::vector<Builder> builders = list_builders(db, after);
+    const std::string text = lowercase(call.search().value_or(""));
+    const std::optional<std::string> tag = call.text("tag");
+    std::erase_if(builders, [&](const Builder &builder) {
+      return !has(lowercase(builder.name), text) || (tag && !contains(builder.tags, *tag));
+    });
+    builders.resize(std::min<size_t>(builders.size(), call.limit() + 1));
     Json items = Json::array();
-    for (const Builder &builder : builders)
+    for (const Builder &builder : builders) {
       items.push_back(builder_json(db, builder));
+      if (recent)
+        items.back()["recent"] = newest_marks(db, builder.name, *recent);
+    }
     return page_response(std::move(items), call.limit(),
                          [&](size_t last) { return boost::algorithm::hex(builders[last].name); });
   });
@@ -90,14 +78,12 @@ Response list_builder_page(const Call &call) {
 Response get_builder(const Call &call) {
   constexpr int shown = 50;
   return call.service.store.read([&](Db &db) {
-    const std::optional<Builder> builder = find_builder(db, *call.text("name"));
-    if (!builder)
-      throw HttpError(404, fmt::format("no builder is named '{}'", *call.text("name")));
-    Json reply = builder_json(db, *builder);
-    reply["health"] = load_health(db, builder->name, lab_time(db) - health_period);
-    reply["builds"] = builds_json(db, newest_builds(db, builder->name, shown));
+    const Builder builder = builder_in_path(db, call);
+    Json reply = builder_json(db, builder);
+    reply["health"] = load_health(db, builder.name, lab_time(db) - health_period);
+    reply["builds"] = builds_json(db, newest_builds(db, builder.name, shown));
     reply["incidents"] =
-        open_links(db, call).add(list_incidents(db, {.builder = builder->name, .limit = shown}));
+        open_links(db, call).add(list_incidents(db, {.builder = builder.name, .limit = shown}));
     return json_response(reply);
   });
 }

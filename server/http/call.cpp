@@ -1,5 +1,7 @@
 #include "server/http/call.h"
 
+#include "storage/builds.h"
+#include "storage/incidents.h"
 #include "storage/records/json.h"
 #include "storage/records/untrusted_json.h"
 
@@ -30,6 +32,32 @@ std::optional<std::int64_t> Call::number(const std::string &name, std::int64_t l
   return value;
 }
 
+std::optional<bool> Call::flag(const std::string &name) const {
+  const std::optional<std::string> word = text(name);
+  if (word && word != "true" && word != "false")
+    throw HttpError(400, fmt::format("'{}' must be true or false", name));
+  return word ? std::optional(word == "true") : std::nullopt;
+}
+
+std::optional<std::string> Call::search() const {
+  constexpr size_t longest = 1000;
+  std::optional<std::string> wanted = text("q");
+  if (wanted && (wanted->size() > longest || wanted->find('\0') != std::string::npos))
+    throw HttpError(400, fmt::format("'q' must be at most {} bytes, none of them NUL", longest));
+  return wanted;
+}
+
+std::string Call::required_search() const {
+  std::optional<std::string> wanted = search();
+  if (!wanted)
+    throw HttpError(400, "'q' must be given: it is the text to look for");
+  return std::move(*wanted);
+}
+
+std::optional<int> Call::recent() const { return number("recent", 1, 100); }
+
+std::optional<int> Call::days() const { return number("days", 1, 90); }
+
 int Call::limit() const { return static_cast<int>(number("limit", 1, 1000).value_or(100)); }
 
 Json Call::json_body() const {
@@ -49,6 +77,29 @@ const Area &find_area(const Call &call, const std::string &name) {
   if (area == areas.end())
     throw HttpError(404, fmt::format("no area is named '{}'", name));
   return *area;
+}
+
+Build build_in_path(Db &db, const Call &call) {
+  const std::string builder = *call.text("builder");
+  const std::int64_t number = *call.number("number");
+  const std::optional<Id> id = find_build(db, builder, number);
+  if (!id)
+    throw HttpError(404, fmt::format("builder '{}' has no build {}", builder, number));
+  return load_build(db, *id);
+}
+
+Builder builder_in_path(Db &db, const Call &call) {
+  std::optional<Builder> builder = find_builder(db, *call.text("name"));
+  if (!builder)
+    throw HttpError(404, fmt::format("no builder is named '{}'", *call.text("name")));
+  return std::move(*builder);
+}
+
+Incident current_incident(Db &db, const Call &call) {
+  const std::optional<Incident> incident = load_incident(db, *call.number("id"));
+  if (!incident)
+    throw HttpError(404, fmt::format("there is no incident {}", *call.number("id")));
+  return incident->merged_into ? load_incident(db, *incident->merged_into).value() : *incident;
 }
 
 Repository open_repository(const Call &call, int status_without) {

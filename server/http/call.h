@@ -2,6 +2,7 @@
 #pragma once
 #include "server/buildbot/poller.h"
 #include "server/http/message.h"
+#include "server/pipeline/log_lines.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -20,6 +21,7 @@ struct Service {
   std::string repo_url;
   bool sample = false;
   github::Bot *bot = nullptr;
+  mutable LineIndexes line_indexes;
 };
 
 struct Call {
@@ -31,6 +33,12 @@ struct Call {
   /// Throws HttpError unless the parameter is absent or a whole number from `least` to `most`.
   std::optional<std::int64_t> number(const std::string &name, std::int64_t least = 0,
                                      std::int64_t most = no_end) const;
+  std::optional<bool> flag(const std::string &name) const;
+  /// The parameters `q`, `recent` and `days`, which several routes take.
+  std::optional<std::string> search() const;
+  std::string required_search() const;
+  std::optional<int> recent() const;
+  std::optional<int> days() const;
   /// The size of a page.
   int limit() const;
   /// Throws HttpError unless the body is a JSON object.
@@ -41,6 +49,11 @@ struct Call {
 Repository open_repository(const Call &call, int status_without);
 /// Throws HttpError if there is none of that name.
 const Area &find_area(const Call &call, const std::string &name);
+/// These throw HttpError if what the path names is not there.
+Build build_in_path(Db &db, const Call &call);
+Builder builder_in_path(Db &db, const Call &call);
+/// The one that it was merged into, if it was.
+Incident current_incident(Db &db, const Call &call);
 
 Response json_response(const nlohmann::json &body, int status = 200);
 

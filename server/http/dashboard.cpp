@@ -12,7 +12,9 @@ Response get_page(const Call & /*call*/) {
   return {.content_type = "text/html; charset=utf-8",
           .body = std::string(index_html()),
           .headers = {{"Content-Security-Policy",
-                       "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"},
+                       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+                       "connect-src 'self'; base-uri 'none'; form-action 'none'; "
+                       "frame-ancestors 'none'; require-trusted-types-for 'script'"},
                       {"Referrer-Policy", "no-referrer"}}};
 }
 

@@ -1,6 +1,9 @@
 // The routes for incidents, flakes and comments.
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
+#include "server/pipeline/grid_view.h"
+#include "server/pipeline/intake.h"
+#include "server/triage/series.h"
 #include "server/triage/track.h"
 #include "storage/comments.h"
 #include "storage/decisions.h"
@@ -8,6 +11,7 @@
 #include "storage/incidents.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
+#include "storage/samples.h"
 
 #include <fmt/core.h>
 
@@ -29,7 +33,10 @@ IncidentFilter filter_of(const Call &call) {
           .builder = call.text("builder"),
           .area = call.text("area"),
           .below_id = call.number("cursor").value_or(no_end),
-          .limit = call.limit() + 1};
+          .limit = call.limit() + 1,
+          .since = call.number("since"),
+          .muted = call.flag("muted"),
+          .text = call.search()};
 }
 
 template <class T> Response page_by_id(const Call &call, const std::vector<T> &rows, Json items) {
@@ -60,12 +67,40 @@ Json flake_json(Db &db, const Incident &incident) {
   return flake;
 }
 
+/// Results by builder. Flakes share their builders, so each builder is counted once.
+using ResultCounts = std::map<std::string, std::vector<std::int64_t>>;
+
+Json history_json(Db &db, const Incident &incident, const Periods &periods, ResultCounts &results) {
+  for (const BuilderShare &share : incident.builders)
+    if (!results.contains(share.name))
+      results[share.name] = count_results(db, share.name, periods);
+  const std::vector<std::int64_t> failing = count_showings(db, incident.id, periods);
+  Json history = Json::array();
+  for (int index = 0; index < periods.count; ++index) {
+    std::int64_t builds = 0;
+    for (const BuilderShare &share : incident.builders)
+      builds += results[share.name][index];
+    history.push_back({{"start", periods.start + index * periods.width},
+                       {"builds", std::max(builds, failing[index])},
+                       {"failing_builds", failing[index]}});
+  }
+  return history;
+}
+
 } // namespace
 
 Response list_incident_page(const Call &call) {
-  const std::vector<Incident> incidents = call.service.store.read(
-      [&](Db &db) { return open_links(db, call).add(list_incidents(db, filter_of(call))); });
-  return page_by_id(call, incidents, incidents);
+  const std::optional<int> recent = call.recent();
+  return call.service.store.read([&](Db &db) {
+    const std::vector<Incident> incidents =
+        open_links(db, call).add(list_incidents(db, filter_of(call)));
+    Json items = incidents;
+    for (size_t index = 0; recent && index < incidents.size(); ++index) {
+      const Strip strip = view_strip(db, incidents[index], *recent);
+      items[index]["recent"] = {{"builder", strip.builder}, {"builds", strip.marks}};
+    }
+    return page_by_id(call, incidents, std::move(items));
+  });
 }
 
 Response get_incident(const Call &call) {
@@ -81,7 +116,8 @@ Response get_incident(const Call &call) {
     }
     OpenLinks links = open_links(db, call);
     Json reply = links.add(*incident);
-    reply["failures"] = links.add(judged_failures(db, *incident, shown));
+    reply["failures"] =
+        links.add(judged_failures(db, *incident, call.number("failures", 0, 1000).value_or(shown)));
     reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
     reply["timeline"] = load_timeline(db, incident->id, 2 * shown);
     reply["decisions"] = decisions_of_incident(db, incident->id);
@@ -94,18 +130,26 @@ Response get_incident(const Call &call) {
 Response list_flake_page(const Call &call) {
   IncidentFilter filter = filter_of(call);
   filter.cause = Cause::Flaky;
+  const std::optional<int> days = call.days();
   return call.service.store.read([&](Db &db) {
     const std::vector<Incident> incidents = open_links(db, call).add(list_incidents(db, filter));
     Json items = Json::array();
-    for (const Incident &incident : incidents)
+    ResultCounts results;
+    for (const Incident &incident : incidents) {
       items.push_back(flake_json(db, incident));
+      if (days)
+        items.back()["history"] =
+            history_json(db, incident, periods_until(lab_time(db), *days), results);
+    }
     return page_by_id(call, incidents, std::move(items));
   });
 }
 
 Response list_comment_page(const Call &call) {
   const std::vector<Comment> comments = call.service.store.read([&](Db &db) {
-    return list_comments(db, call.number("cursor").value_or(no_end), call.limit() + 1);
+    return list_comments(db, call.number("cursor").value_or(no_end), call.limit() + 1,
+                         {choice<CommentState>(call, "state"), choice<Delivery>(call, "delivery"),
+                          call.number("pr")});
   });
   return page_by_id(call, comments, comments);
 }

@@ -1,5 +1,6 @@
 // message.h - Requests and responses as handlers see them, with no socket in sight.
 #pragma once
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -8,12 +9,16 @@ namespace culprit {
 
 struct Request {
   std::string method, target, authorization, body;
+  std::string accept_encoding, if_none_match, last_event_id;
 };
 
 struct Response {
   int status = 200;
   std::string content_type, body;
   std::map<std::string, std::string> headers;
+  /// Makes the reply a stream. It is asked twice a second for what follows `body`, which may be
+  /// nothing, until the client leaves or it throws.
+  std::function<std::string()> more;
 };
 
 /// Thrown by a handler to answer with a problem document.

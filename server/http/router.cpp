@@ -1,5 +1,6 @@
 #include "server/http/router.h"
 
+#include "server/http/encoding.h"
 #include "server/http/routes.h"
 #include "storage/records/text.h"
 
@@ -99,7 +100,10 @@ Match admit(const Service &service, const Request &request) {
 Response respond(const Service &service, const Request &request) {
   try {
     Match match = admit(service, request);
-    return match.route->handler({service, std::move(match.parameters), request.body});
+    if (match.route->reply == event_stream && !request.last_event_id.empty())
+      match.parameters["after"] = request.last_event_id;
+    return encode_for(request,
+                      match.route->handler({service, std::move(match.parameters), request.body}));
   } catch (const HttpError &error) {
     return problem(error);
   } catch (const std::exception &error) {

@@ -11,21 +11,39 @@ enum class Access { Public, Token };
 struct Route {
   std::string_view method, path; ///< A path's "{name}" segments are parameters.
   Response (*handler)(const Call &);
-  std::string_view summary;            ///< Empty for the dashboard's files, which are not API.
+  std::string_view summary; ///< Empty for the dashboard's files, which are not API.
+  /// A schema of schemas.json, "Schema[]" for a page of them, or a media type.
+  std::string_view reply;
   std::vector<std::string_view> query; ///< The query parameters that it takes.
   Access access = Access::Public;
+  std::string_view request; ///< The schema of its body, if it reads one.
   size_t body_limit = 0;
   bool slow = false; ///< May take seconds, so it waits its turn apart from the others.
 };
+
+constexpr std::string_view event_stream = "text/event-stream";
 
 std::span<const Route> routes();
 
 // build_routes.cpp
 Response post_build(const Call &call);
 Response get_build(const Call &call);
-Response get_log(const Call &call);
 Response list_builder_page(const Call &call);
 Response get_builder(const Call &call);
+// log_routes.cpp
+Response get_log(const Call &call);
+Response list_log_lines(const Call &call);
+Response list_log_matches(const Call &call);
+// view_routes.cpp
+Response get_grid(const Call &call);
+Response list_failures_of_incident(const Call &call);
+Response list_failures_of_build(const Call &call);
+Response get_builder_history(const Call &call);
+// search_routes.cpp
+Response get_search(const Call &call);
+Response post_parse(const Call &call);
+// event_routes.cpp
+Response get_events(const Call &call);
 // incident_routes.cpp
 Response list_incident_page(const Call &call);
 Response get_incident(const Call &call);
@@ -57,6 +75,7 @@ nlohmann::json bot_status(const Service &service);
 Response post_triage(const Call &call);
 // service_routes.cpp
 Response get_status(const Call &call);
+// openapi.cpp
 Response get_openapi(const Call &call);
 // dashboard.cpp
 Response get_page(const Call &call);

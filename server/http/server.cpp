@@ -12,6 +12,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <charconv>
 #include <optional>
@@ -29,11 +30,14 @@ using namespace std::chrono_literals;
 constexpr auto header_timeout = 30s;
 constexpr auto body_timeout = 300s;
 constexpr auto linger_timeout = 5s;
+constexpr auto stream_pause = 500ms;
+constexpr long most_streams = 500; // Half of the usual limit on descriptors.
 constexpr std::uint32_t header_limit = 16 << 10;
 constexpr size_t read_size = size_t{64} << 10;
 
 struct Pools {
   asio::thread_pool quick{4}, slow{1};
+  std::shared_ptr<char> streams = std::make_shared<char>(); ///< Each stream holds a copy.
 };
 
 HttpError too_large(size_t limit) {
@@ -89,8 +93,12 @@ private:
     if (error)
       return refuse(error);
     const auto &header = parser_->get();
-    request_ = {std::string(header.method_string()), std::string(header.target()),
-                std::string(header[http::field::authorization])};
+    request_ = {.method = header.method_string(),
+                .target = header.target(),
+                .authorization = header[http::field::authorization],
+                .accept_encoding = header[http::field::accept_encoding],
+                .if_none_match = header[http::field::if_none_match],
+                .last_event_id = header["Last-Event-ID"]};
     try {
       admission_ = handlers_.admit(request_);
       if (parser_->content_length().value_or(0) > admission_.body_limit)
@@ -131,14 +139,21 @@ private:
   }
 
   void send(Response response) {
-    keep_alive_ = parser_->is_done() && parser_->keep_alive();
+    if (response.more && pools_.streams.use_count() > most_streams) {
+      response = problem({503, "too many clients are following events; poll, or try again later"});
+      response.headers["Retry-After"] = "30";
+    }
+    // A stream has no length, and ends with its connection.
+    keep_alive_ = parser_->is_done() && parser_->keep_alive() && !response.more;
     http::response<http::string_body> message;
     message.result(response.status);
     message.keep_alive(keep_alive_);
     if (keep_alive_ && parser_->get().version() < 11)
       message.set(http::field::connection, "keep-alive");
-    message.content_length(response.body.size());
-    message.set(http::field::content_type, response.content_type);
+    if (response.status != 304 && !response.more)
+      message.content_length(response.body.size());
+    if (!response.content_type.empty())
+      message.set(http::field::content_type, response.content_type);
     message.set("X-Content-Type-Options", "nosniff");
     message.set(http::field::cache_control, "no-cache");
     for (const auto &[name, value] : response.headers)
@@ -146,7 +161,48 @@ private:
     head_ = (std::ostringstream() << message.base()).str();
     body_ = request_.method == "HEAD" ? "" : std::move(response.body);
     close_after(body_timeout);
-    write(&Connection::on_sent);
+    if (!response.more || request_.method == "HEAD")
+      return write(&Connection::on_sent);
+    more_ = std::move(response.more);
+    seat_ = pools_.streams;
+    write(&Connection::await_more);
+    discard_input({});
+  }
+
+  void await_more(error_code error) {
+    if (error || !socket_.is_open())
+      return close();
+    timer_.expires_after(stream_pause);
+    timer_.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (!cancelled)
+        asio::post(self->pools_.quick, [self] { self->fetch_more(); });
+    });
+  }
+
+  /// Runs in the pool, while nothing is being written.
+  void fetch_more() {
+    std::optional<std::string> text;
+    try {
+      text = more_();
+    } catch (const std::exception &error) {
+      spdlog::error("{}: {}", request_.target, error.what());
+    }
+    asio::post(socket_.get_executor(), [self = shared_from_this(), text = std::move(text)] {
+      if (!text)
+        return self->close();
+      if (text->empty())
+        return self->await_more({});
+      self->head_.clear();
+      self->body_ = *text;
+      self->close_after(header_timeout);
+      self->write(&Connection::await_more);
+    });
+  }
+
+  void close() {
+    error_code error;
+    error = socket_.close(error);
+    timer_.cancel();
   }
 
   void write(Step next) {
@@ -166,8 +222,9 @@ private:
   }
 
   void discard_input(error_code error) {
-    if (!error)
-      socket_.async_read_some(buffer_.prepare(read_size), then(&Connection::discard_input));
+    if (error)
+      return close();
+    socket_.async_read_some(buffer_.prepare(read_size), then(&Connection::discard_input));
   }
 
   tcp::socket socket_;
@@ -180,6 +237,8 @@ private:
   Admission admission_;
   std::string head_, body_;
   bool keep_alive_ = false;
+  std::function<std::string()> more_;
+  std::shared_ptr<char> seat_;
 };
 
 tcp::endpoint resolve(asio::io_context &io, const std::string &address) {

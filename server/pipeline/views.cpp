@@ -6,7 +6,7 @@
 #include "server/triage/reverts.h"
 #include "storage/builds.h"
 #include "storage/commits.h"
-#include "storage/failures.h"
+#include "storage/failure_lists.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 
@@ -28,26 +28,23 @@ BuilderStanding find_standing(Db &db, const std::string &builder, const Commit &
 
 } // namespace
 
-std::vector<JudgedFailure> judged_failures(Db &db, const Build &build) {
+std::vector<JudgedFailure> judged_failures(Db &db, const Build &build, std::int64_t limit) {
   std::vector<JudgedFailure> judged;
-  for (StoredFailure &stored : failures_of_build(db, build.id)) {
-    JudgedFailure &entry = judged.emplace_back(JudgedFailure{std::move(stored)});
-    if (const std::optional<Id> finding = entry.stored.finding) {
-      entry.incident = load_finding(db, *finding).incident;
-      entry.verdict = load_verdict(db, *finding);
-    } else {
-      entry.verdict = judge_without_history(entry.stored.failure, explain(build.placement));
-    }
+  for (ListedFailure &listed : list_build_failures(db, build.id, {.limit = limit})) {
+    JudgedFailure &entry =
+        judged.emplace_back(JudgedFailure{std::move(listed.stored), listed.incident});
+    entry.verdict = entry.stored.finding
+                        ? load_verdict(db, *entry.stored.finding)
+                        : judge_without_history(entry.stored.failure, explain(build.placement));
   }
   return judged;
 }
 
-std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, size_t limit) {
+std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, std::int64_t limit) {
   std::vector<JudgedFailure> judged;
-  for (const Finding &finding : findings_of_incident(db, incident.id))
-    if (judged.size() < limit)
-      if (std::optional<StoredFailure> stored = load_failure(db, finding.first_failure))
-        judged.push_back({std::move(*stored), incident.id, load_verdict(db, finding.id)});
+  for (ListedFailure &listed :
+       list_incident_failures(db, {.incident = incident.id, .limit = limit}))
+    judged.push_back({std::move(listed.stored), incident.id, load_verdict(db, listed.cursor)});
   return judged;
 }
 

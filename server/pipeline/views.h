@@ -11,9 +11,10 @@ struct JudgedFailure {
   Verdict verdict;
 };
 
-std::vector<JudgedFailure> judged_failures(Db &db, const Build &build);
+/// A negative limit means all.
+std::vector<JudgedFailure> judged_failures(Db &db, const Build &build, std::int64_t limit = -1);
 /// The first failure of each of the incident's first `limit` findings.
-std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, size_t limit);
+std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, std::int64_t limit);
 
 struct BuilderStanding {
   std::string builder;

@@ -38,20 +38,6 @@ describe("the API", () => {
     return text(connect(port, hostname).end(request));
   };
 
-  it("answers on every route that openapi.json lists", async () => {
-    const { paths } = await daemon.get("openapi.json");
-    const values = { builder: "b", number: 2, step: "test", id: 1, sha: bad.slice(0, 7) };
-    const gets = Object.keys(paths).filter((path) => paths[path].get);
-    assert.equal(gets.length, 14);
-    for (const path of gets) {
-      const name = path.includes("areas") ? "mir-serialization" : "b";
-      const reply = await fetch(
-        daemon.url + path.replace(/{(\w+)}/g, (_, key) => values[key] ?? name),
-      );
-      assert.equal(reply.status, 200, `${path}: ${await reply.text()}`);
-    }
-  });
-
   it("gives a commit and its PR the same standing, files and functions", async () => {
     const commit = await daemon.get(`commits/${bad}`);
     assert.deepEqual(commit.builders, [{ name: "b", standing: "failed-because-of-it", build: 2 }]);

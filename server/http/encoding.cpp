@@ -1,0 +1,85 @@
+#include "server/http/encoding.h"
+
+#include "storage/records/text.h"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <span>
+
+namespace culprit {
+namespace {
+
+const unsigned char *bytes_of(const std::string &text) {
+  return reinterpret_cast<const unsigned char *>(text.data());
+}
+
+std::string tag_of(const std::string &body) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(bytes_of(body), body.size(), digest.data());
+  return fmt::format("\"{:02x}\"", fmt::join(std::span(digest).first(12), ""));
+}
+
+bool is_listed(std::string_view tag, std::string_view if_none_match) {
+  return std::ranges::any_of(split(if_none_match, ","), [&](std::string_view known) {
+    known = trim(known);
+    parsing::consume(known, "W/");
+    return known == tag || known == "*";
+  });
+}
+
+bool takes_gzip(std::string_view accept_encoding) {
+  const std::string codings = lowercase(without_spaces(accept_encoding));
+  bool by_wildcard = false;
+  for (const std::string_view coding : split(codings, ",")) {
+    const std::vector<std::string_view> parts = split(coding, ";q=");
+    const bool wanted = parts.size() < 2 || parts[1].find_first_not_of("0.") != std::string::npos;
+    if (parts[0] == "gzip")
+      return wanted;
+    by_wildcard = by_wildcard || (parts[0] == "*" && wanted);
+  }
+  return by_wildcard;
+}
+
+std::string gzip(const std::string &text, int level) {
+  constexpr int with_gzip_header = MAX_WBITS + 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, level, Z_DEFLATED, with_gzip_header, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream *)> end(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, text.size()), '\0');
+  stream.next_in = bytes_of(text);
+  stream.avail_in = static_cast<uInt>(text.size());
+  stream.next_out = reinterpret_cast<unsigned char *>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  if (deflate(&stream, Z_FINISH) != Z_STREAM_END)
+    throw std::runtime_error("cannot compress the reply");
+  packed.resize(stream.total_out);
+  return packed;
+}
+
+} // namespace
+
+Response encode_for(const Request &request, Response response) {
+  constexpr size_t smallest_packed = 1024;
+  if (response.more)
+    return response;
+  response.headers["Vary"] = "Accept-Encoding";
+  if (response.status == 200 && (request.method == "GET" || request.method == "HEAD")) {
+    const std::string tag = tag_of(response.body);
+    response.headers["ETag"] = "W/" + tag; // Weak, since it holds for both encodings.
+    if (is_listed(tag, request.if_none_match))
+      return {.status = 304, .headers = std::move(response.headers)};
+  }
+  if (response.body.size() >= smallest_packed && takes_gzip(request.accept_encoding)) {
+    // The API's replies are made anew all the time, while a browser keeps the page's files.
+    const int level = request.target.starts_with("/api/") ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
+    response.body = gzip(response.body, level);
+    response.headers["Content-Encoding"] = "gzip";
+  }
+  return response;
+}
+
+} // namespace culprit

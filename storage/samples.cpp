@@ -1,0 +1,53 @@
+#include "storage/samples.h"
+
+namespace culprit {
+namespace {
+
+/// `rows` are times within `periods`.
+std::vector<std::int64_t> count_times(Rows rows, const Periods &periods) {
+  std::vector<std::int64_t> counts(periods.count);
+  while (rows.next())
+    ++counts.at((rows.take<Time>() - periods.start) / periods.width);
+  return counts;
+}
+
+} // namespace
+
+std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Periods &periods) {
+  return db
+      .query("SELECT b.finished_at, b.result = 'failure',"
+             " (SELECT max(f.cause = 'flaky') + 2 * max(f.cause = 'infra') FROM failures x"
+             "  CROSS JOIN findings f ON f.id = x.finding WHERE x.build = b.id),"
+             " max(0, b.finished_at - c.time) FROM builds b LEFT JOIN commits c ON c.sha = b.sha"
+             " WHERE b.builder = ? AND b.finished_at >= ? AND b.finished_at < ?"
+             " AND b.placement <> 'probe'",
+             builder, periods.start, periods.end())
+      .all([](Rows &row) {
+        BuildSample sample;
+        std::optional<int> causes;
+        row.into(sample.finished_at, sample.failed, causes, sample.lag);
+        sample.flaky = causes.value_or(0) % 2 == 1;
+        sample.machine_fault = causes >= 2;
+        return sample;
+      });
+}
+
+std::vector<std::int64_t> count_results(Db &db, std::string_view builder, const Periods &periods) {
+  return count_times(
+      db.query("SELECT finished_at FROM builds WHERE builder = ? AND finished_at >= ?"
+               " AND finished_at < ? AND result IN ('success', 'warnings', 'failure')"
+               " AND placement <> 'probe'",
+               builder, periods.start, periods.end()),
+      periods);
+}
+
+std::vector<std::int64_t> count_showings(Db &db, Id incident, const Periods &periods) {
+  return count_times(
+      db.query("SELECT finished_at FROM builds WHERE id IN (SELECT build FROM findings"
+               " JOIN failures ON failures.finding = findings.id WHERE incident = ?1"
+               " AND last_seen >= ?2) AND finished_at >= ?2 AND finished_at < ?3",
+               incident, periods.start, periods.end()),
+      periods);
+}
+
+} // namespace culprit
