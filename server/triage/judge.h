@@ -1,17 +1,9 @@
 // judge.h - Names a commit, or nobody.
-//
-// The commits of the range and the explanations without a commit share a probability of 1. A wrong
-// blame costs more than a late one, so blame needs 0.9 and also either strong evidence or a second
-// failing build.
 #pragma once
-#include "server/triage/case.h"
+#include "server/triage/conclusion.h"
 #include "server/triage/overall_verdict.h"
 
 namespace culprit {
-
-constexpr double sure_enough = 0.9;
-/// From here on, the leading suspect of an undecided failure is worth naming.
-constexpr double likely = 0.5;
 
 struct Judgement {
   Verdict verdict;

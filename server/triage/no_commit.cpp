@@ -48,11 +48,8 @@ double flake_weight(const Case &facts) {
   const Failure &failure = facts.clues.failure;
   const Pattern &pattern = facts.pattern;
   const double first = new_flake_weight(failure) * proneness(failure, facts.fleet.flakes);
-  if (facts.spell) {
-    Tally rest = whole_tally(*facts.spell);
-    rest.failures -= 1;
-    return first * chance_after(new_flake, rest);
-  }
+  if (facts.spell)
+    return first * chance_all_along(*facts.spell, new_flake);
   const Tally streak{static_cast<double>(pattern.failing_builds)};
   const Tally rest{streak.failures - 1};
   const double as_new =
@@ -124,7 +121,7 @@ NoCommit weigh_no_commit(const Case &facts) {
     none.outside /= facts.fleet.set_apart ? needs_a_configuration : spared;
   if (facts.recovery)
     none.outside *= repaired;
-  if (facts.spell && facts.pattern.stale_worker.empty()) { // A machine can turn flaky at any point.
+  if (facts.spell) { // A machine can turn flaky at any point.
     double onsets = 0;
     for (const Candidate &candidate : facts.range)
       onsets += chance_from(*facts.spell, candidate.commit.position);

@@ -41,4 +41,8 @@ double chance_at(double rate, Tally seen);
 /// The same at an unknown rate, which `known` results have told something about.
 double chance_after(Tally known, Tally seen);
 
+/// Their logarithms, for more results than a double can take. `known` has a failure.
+double log_chance_at(double rate, Tally seen);
+double log_chance_after(Tally known, Tally seen);
+
 } // namespace culprit

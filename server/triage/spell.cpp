@@ -27,6 +27,18 @@ double passes_within(const Spell &spell, Position from, Position before) {
                                       std::ranges::lower_bound(spell.passes, from)));
 }
 
+/// The results from `position` to the last failure.
+Tally tally_from(const Spell &spell, Position position) {
+  return {static_cast<double>(spell.episode.failures.size()),
+          passes_within(spell, position, spell.episode.last_fail() + 1)};
+}
+
+/// The logarithm of the chance at the rate that fits best, which no explanation can beat.
+double log_scale(const Spell &spell) {
+  const Tally seen = tally_from(spell, spell.episode.first_fail());
+  return log_chance_at(seen.failures / (seen.failures + seen.passes), seen);
+}
+
 } // namespace
 
 std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
@@ -73,19 +85,20 @@ std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
 
 double chance_from(const Spell &spell, Position position, Position mended) {
   constexpr double mended_quietly = 0.2;
-  const Position after_last = spell.episode.last_fail() + 1;
-  const Tally during{static_cast<double>(spell.episode.failures.size()),
-                     passes_within(spell, position, after_last)};
-  const Tally since{0, passes_within(spell, after_last, mended)};
+  const Tally during = tally_from(spell, position);
+  const Tally since{0, passes_within(spell, spell.episode.last_fail() + 1, mended)};
+  const double scale = log_scale(spell);
   double chance = 0;
   for (const auto [rate, prior] : rates_after)
-    chance += prior * chance_at(rate, during) * std::max(chance_at(rate, since), mended_quietly);
+    chance += prior * std::exp(log_chance_at(rate, during) - scale) *
+              std::max(chance_at(rate, since), mended_quietly);
   return chance;
 }
 
-Tally whole_tally(const Spell &spell) {
-  return {static_cast<double>(spell.episode.failures.size()),
-          static_cast<double>(spell.passes_before + std::ssize(spell.passes))};
+double chance_all_along(const Spell &spell, Tally known) {
+  const Tally rest{static_cast<double>(spell.episode.failures.size() - 1),
+                   static_cast<double>(spell.passes_before + std::ssize(spell.passes))};
+  return std::exp(log_chance_after(known, rest) - log_scale(spell));
 }
 
 } // namespace culprit

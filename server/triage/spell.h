@@ -19,10 +19,12 @@ struct Spell {
 std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
                                 const std::vector<Observation> &sorted);
 
-/// The chance of the spell if the commit at `position` made the test flaky until `mended`. Like
-/// every weight, it is relative to a commit that breaks the test for good.
+// These two chances are divided by one number, since a long spell's are too small for a double.
+
+/// The chance of the spell if the commit at `position` made the test flaky until `mended`.
 double chance_from(const Spell &spell, Position position, Position mended = no_end);
-/// Every pass and failure, with the range's.
-Tally whole_tally(const Spell &spell);
+/// Its chance, given the first failure, if the test was always flaky. `known` is what one failure
+/// tells about the rate.
+double chance_all_along(const Spell &spell, Tally known);
 
 } // namespace culprit

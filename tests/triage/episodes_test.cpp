@@ -1,4 +1,5 @@
 #include "server/triage/episodes.h"
+#include "server/triage/spell.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -64,6 +65,24 @@ RC_GTEST_PROP(Episodes, HoldTheCulpritOfASteadyBreakWhereverBuildersSample, ()) 
   RC_ASSERT(episodes[0].last_pass->run.position < culprit && culprit <= episodes[0].first_fail());
   if (episodes[0].end)
     RC_ASSERT(episodes[0].end->run.position >= fix);
+}
+
+TEST(Spells, KeepTheirOddsHoweverLongTheyLast) {
+  for (const int rounds : {5, 5000}) {
+    std::string lane(300, 'p');
+    for (int i = 0; i < rounds; ++i)
+      lane += "Fp";
+    const std::vector<Observation> all = observe({lane});
+    const std::vector<Episode> episodes = find_episodes(all);
+    std::vector<const Episode *> parts;
+    parts.reserve(episodes.size());
+    for (const Episode &episode : episodes)
+      parts.push_back(&episode);
+    const Spell spell = find_spell(parts, all).value();
+    EXPECT_LT(spell.episode.last_pass->run.position, 295);
+    EXPECT_GT(chance_from(spell, 300), chance_from(spell, 297));
+    EXPECT_GT(chance_from(spell, 297), 100 * chance_all_along(spell, {0.5, 7}));
+  }
 }
 
 RC_GTEST_PROP(Episodes, TakeEveryFailureOnce, ()) {
