@@ -100,7 +100,8 @@ std::vector<Id> builds_of_incident(Db &db, Id incident, int limit) {
 
 std::vector<Id> incidents_spanning(Db &db, Position position) {
   return db
-      .query("SELECT DISTINCT incident FROM findings WHERE next_pass >= ?1 AND last_pass >= 0"
+      .query("SELECT DISTINCT incident FROM findings INDEXED BY findings_by_end WHERE next_pass >= "
+             "?1 AND last_pass >= 0"
              " AND last_pass < ?1 AND first_fail >= ?1 ORDER BY incident DESC",
              position)
       .column<Id>();

@@ -1,5 +1,6 @@
 // Times the routes behind the dashboard on a busy lab, and the viewer on a 200 MB log.
 
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { browse } from "../e2e/support/browser.js";
 import { builderName, longLog, startBusyLab } from "../e2e/support/busy_lab.js";
@@ -7,9 +8,18 @@ import { build } from "../e2e/support/culprit.js";
 
 const { daemon, commits } = await startBusyLab();
 
+/** The daemon's CPU time in ms, which other work on the machine disturbs less than it does the clock. */
+const cpu = () =>
+  readdirSync(`/proc/${daemon.pid}/task`)
+    .map((task) =>
+      Number.parseInt(readFileSync(`/proc/${daemon.pid}/task/${task}/schedstat`, "utf8"), 10),
+    )
+    .reduce((sum, nanoseconds) => sum + nanoseconds / 1e6, 0);
+
 /** @param {string} route @param {number} runs */
 async function time(route, runs = 15) {
   const times = [];
+  const before = cpu();
   let bytes = 0;
   while (times.length < runs) {
     const start = performance.now();
@@ -20,7 +30,7 @@ async function time(route, runs = 15) {
   }
   const median = times.sort((a, b) => a - b)[runs >> 1];
   console.log(
-    `${median.toFixed(1).padStart(8)} ms ${(bytes / 1e3).toFixed(0).padStart(6)} kB  ${route}`,
+    `${median.toFixed(1).padStart(8)} ms ${((cpu() - before) / runs).toFixed(1).padStart(7)} ms of CPU ${(bytes / 1e3).toFixed(0).padStart(6)} kB  ${route}`,
   );
 }
 

@@ -221,6 +221,17 @@ describe("a break on three builders", () => {
     assert.equal((await open(address, known)).resume().statusCode, 200);
   });
 
+  it("refuses streams beyond its limit, and frees the place of one that leaves", async () => {
+    const events = () => open(`${daemon.url}/api/v1/events`);
+    const streams = [];
+    while (streams.length < 500) streams.push(await events());
+    assert.ok(streams.every(({ statusCode }) => statusCode === 200));
+    assert.equal((await events()).resume().statusCode, 503);
+    assert.equal((await daemon.request("status")).status, 200);
+    for (const stream of streams) stream.destroy();
+    await until("a free place", async () => (await events()).destroy().statusCode === 200);
+  });
+
   it("streams events, resumes after the last one heard, and stops with a stream open", async () => {
     const listen = async (headers) => {
       const reply = await open(`${daemon.url}/api/v1/events`, headers);
