@@ -1,11 +1,14 @@
 // The sample lab, and the dashboard's states in Chromium: empty, lost, live, hostile and busy.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { litLog, syntheticHistory } from "../bench/synthetic.js";
+import { BotLab } from "./support/bot_lab.js";
 import { audit, browse } from "./support/browser.js";
 import { builderName, longLog, startBusyLab } from "./support/busy_lab.js";
 import { build, demo, serve, token } from "./support/culprit.js";
@@ -85,7 +88,9 @@ test("the page tells no builds, no failures, no match and no daemon apart", asyn
     await see(page, "Nothing is failing");
     await page.goto(`${daemon.url}/incidents/7`);
     await see(page, "No such incident");
-    await page.getByRole("link", { name: "Builders" }).click();
+    await page.getByRole("link", { name: "what is failing now" }).click();
+    await see(page, "Nothing is failing");
+    await page.getByRole("link", { name: "Builders", exact: true }).click();
     const colour = () => page.locator(".cell").evaluate((cell) => getComputedStyle(cell).color);
     const green = await colour();
     await daemon.stop();
@@ -96,6 +101,54 @@ test("the page tells no builds, no failures, no match and no daemon apart", asyn
     assert.equal(await page.getByRole("button", { name: "Retry" }).count(), 1);
   };
   await browse(daemon.url, visit, { allowErrors: true });
+});
+
+test("a Buildbot that cannot be read is not taken for a calm one", async () => {
+  const broken = createServer((_, reply) => reply.writeHead(500).end()).listen(0, "127.0.0.1");
+  await once(broken, "listening");
+  const daemon = await serve(["--buildbot", `http://127.0.0.1:${broken.address().port}`]);
+  await until("the poll", async () => (await daemon.get("status")).buildbot.error);
+  await browse(daemon.url, async (page) => {
+    await see(page, "Cannot read the Buildbot");
+    await see(page, "The present state is not known");
+    await audit(page);
+  });
+  await daemon.stop();
+  broken.close();
+});
+
+test("posted comments, the pause and open pull requests are on their pages", async () => {
+  const lab = await BotLab.create();
+  lab.github.setPull(31, {
+    title: "Print more",
+    files: [{ filename: "llvm/lib/CodeGen/MIRPrinter.cpp" }],
+  });
+  const daemon = await lab.start({ github: { open_pulls: true } });
+  const commit = await lab.breakWith(1, "lane");
+  await lab.delivered();
+  await until("the index", async () => (await daemon.get("areas/mir-serialization")).pulls.length);
+  await browse(`${daemon.url}/comments`, async (page) => {
+    assert.equal(
+      await page.getByRole("link", { name: "posted" }).getAttribute("href"),
+      (await lab.commentOn(commit)).url,
+    );
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByLabel("Reason").fill("The lab is moving");
+    await page.getByLabel("Token").pressSequentially(`${token}\n`);
+    await see(page, "paused just now: The lab is moving");
+    await page.locator("summary").first().click();
+    await audit(page);
+    await page.goto(`${daemon.url}/areas/mir-serialization`);
+    await page.getByText("All pull requests").click();
+    await page.getByRole("link", { name: "#31" }).last().click();
+    await see(page, "No: it is still open");
+    await see(page, "MIRPrinter.cpp");
+    await page
+      .getByRole("searchbox", { name: "Search" })
+      .pressSequentially(`${(await daemon.get("builds/lane/2")).url}\n`);
+    await see(page, "Why it failed");
+  });
+  await lab.stop();
 });
 
 test("a new break appears by itself, but does not move the row being read", async () => {

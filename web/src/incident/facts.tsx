@@ -1,7 +1,7 @@
 // The incident's sidebar: when and where it failed, and what has happened since.
 
 import type { JSX } from "preact";
-import { countOf } from "../format";
+import { ago, countOf, date } from "../format";
 import { BuilderLink, CommitLink, Few, Outside } from "../parts/links";
 import { Ago, Sentence } from "../parts/text";
 import { buildPath, logPath } from "../paths";
@@ -10,7 +10,9 @@ import type { Api } from "../types";
 type Props = { incident: Api["IncidentDetail"] };
 
 const Builders = ({ names }: { names: string[] }): JSX.Element => (
-  <Few most={3} items={names.map((name) => <BuilderLink key={name} name={name} />)} />
+  <div class="stacked">
+    <Few most={3} items={names.map((name) => <BuilderLink key={name} name={name} />)} />
+  </div>
 );
 
 function Builds({ incident }: Props): JSX.Element {
@@ -43,8 +45,8 @@ function Builds({ incident }: Props): JSX.Element {
 export function Timeline({ incident: { timeline } }: Props): JSX.Element {
   const rows = timeline.map((event, i) => (
     <li key={i}>
-      <span class="muted">
-        <Ago time={event.time} />
+      <span class="muted" title={ago(event.time)}>
+        {date(event.time)}
       </span>
       <span>
         <Sentence text={event.text} />

@@ -51,7 +51,9 @@ function Row(props: {
       <th scope="row" title={`${commit.title}\n${commit.author}`}>
         <div>
           <CommitLink commit={commit.commit} />
-          {role && <span class="tag">{role}</span>} {commit.title}
+          <span class="wide-only">
+            {role && <span class="tag">{role}</span>} {commit.title}
+          </span>
         </div>
       </th>
       <td class="probability mono">

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useList, useLive } from "../api";
 import { blamedBy, whole } from "../format";
 import { Filter } from "../parts/filters";
-import { IncidentSection } from "../parts/incident_rows";
+import { byUrgency, IncidentSection } from "../parts/incident_rows";
 import { Cite, CiteWithTitle } from "../parts/links";
 import { Empty, Loaded } from "../parts/states";
 import { Ago, Path } from "../parts/text";
@@ -142,7 +142,7 @@ export function AreaPage({ name }: { name: string }): JSX.Element {
           )}
           <IncidentSection
             title="Open incidents"
-            incidents={area.incidents.filter(({ state }) => state === "open")}
+            incidents={area.incidents.filter(({ state }) => state === "open").sort(byUrgency)}
           />
           <IncidentSection
             title="Recently over"

@@ -10,6 +10,7 @@ import { CommitLink, Outside } from "../parts/links";
 import { ResultBadge, type Tone } from "../parts/marks";
 import { Plot } from "../parts/plot";
 import { Loaded } from "../parts/states";
+import { Steady } from "../parts/steady";
 import { Ago } from "../parts/text";
 import { builderPath, buildPath, withQuery } from "../paths";
 import { useTitle } from "../router";
@@ -189,7 +190,9 @@ export function BuilderPage({ name }: { name: string }): JSX.Element {
             title="Open incidents"
             incidents={builder.incidents.filter(({ state }) => state === "open").sort(byUrgency)}
           />
-          <Builds builds={builder.builds} />
+          <Steady rows={builder.builds} keyOf={({ number }) => number}>
+            {(builds) => <Builds builds={builds} />}
+          </Steady>
         </>
       )}
     </Loaded>

@@ -8,6 +8,7 @@ import { Figures } from "../parts/figures";
 import { Choice } from "../parts/filters";
 import { Cite } from "../parts/links";
 import { Calm, Loaded, More, NoMatch } from "../parts/states";
+import { Steady } from "../parts/steady";
 import { WriteButton } from "../parts/write";
 import { param, useTitle } from "../router";
 import { useStatus } from "../status";
@@ -150,11 +151,15 @@ export function CommentsPage(): JSX.Element {
               <Calm title="No commit has been blamed">A comment is recorded when one is.</Calm>
             );
           return (
-            <ul class="rows">
-              {comments.map((comment) => (
-                <Row key={comment.commit} comment={comment} />
-              ))}
-            </ul>
+            <Steady rows={comments} subject={list.path} keyOf={({ commit }) => commit}>
+              {(rows) => (
+                <ul class="rows">
+                  {rows.map((comment) => (
+                    <Row key={comment.commit} comment={comment} />
+                  ))}
+                </ul>
+              )}
+            </Steady>
           );
         }}
       </Loaded>

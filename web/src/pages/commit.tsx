@@ -50,7 +50,9 @@ function answerOf(change: Change): [tone: Tone, heading: string, detail: string]
     const rank =
       chances.length > 0
         ? `Its probability is ${percent(Math.max(...chances))}.`
-        : "It is not among the likeliest suspects.";
+        : doubts.length > 0
+          ? "It is not among the likeliest suspects."
+          : "";
     return [
       "amber",
       "Not settled: it is not blamed so far",
@@ -61,7 +63,9 @@ function answerOf(change: Change): [tone: Tone, heading: string, detail: string]
   if (built === 0) return ["grey", "Not known: no builder has built it", ""];
   const waiting = count("not-built");
   const detail = `${countOf(built, "builder")} built it, and no failure is blamed on it.`;
-  if (change.revert) return ["grey", "No failure here is blamed on it", detail];
+  // Another failure may have kept every build from reaching the change.
+  if (change.revert || count("passed") === 0)
+    return ["grey", "No failure here is blamed on it", detail];
   if (waiting === 0) return ["green", "No: it broke nothing", detail];
   return [
     "green",
@@ -112,7 +116,11 @@ function Standings({ change }: Props): JSX.Element | null {
         const builders = shown.filter((builder) => builder.standing === standing);
         return (
           builders.length > 0 && (
-            <details key={standing} class="standing" open={builders.length <= 24}>
+            <details
+              key={standing}
+              class="standing"
+              open={builders.length <= (look[1] === "red" ? 60 : 12)}
+            >
               <summary data-row>
                 <Badge look={look} /> <span class="count">{builders.length}</span>
               </summary>

@@ -7,6 +7,7 @@ import { chosenDays, Filter, PeriodChoice } from "../parts/filters";
 import { BuilderLink, Few } from "../parts/links";
 import { Plot } from "../parts/plot";
 import { Calm, Loaded, More, NoMatch } from "../parts/states";
+import { Steady } from "../parts/steady";
 import { Ago, Path, Sentence } from "../parts/text";
 import { param, useTitle } from "../router";
 import type { Api } from "../types";
@@ -45,7 +46,7 @@ function Row({ flake }: { flake: Flake }): JSX.Element {
         title="Failure rate"
         tone="amber"
         format={rate}
-        leastTop={0.25}
+        leastTop={0.1}
         bars={(flake.history ?? []).map(({ start, builds, failing_builds }) => ({
           start,
           value: builds > 0 ? failing_builds / builds : null,
@@ -74,8 +75,8 @@ export function FlakesPage(): JSX.Element {
         <PeriodChoice />
       </div>
       <p class="muted">
-        Failures that come and go, with the share of their builders' builds that they strike. No
-        contributor hears of them.
+        Failures that come and go, those that recur most first, with the share of their builders'
+        builds that they strike. No contributor hears of them.
       </p>
       <Loaded live={list}>
         {(flakes) => {
@@ -88,11 +89,15 @@ export function FlakesPage(): JSX.Element {
               </Calm>
             );
           return (
-            <ul class="rows">
-              {[...flakes].sort(byWeight).map((flake) => (
-                <Row key={flake.id} flake={flake} />
-              ))}
-            </ul>
+            <Steady rows={[...flakes].sort(byWeight)} subject={list.path} keyOf={({ id }) => id}>
+              {(rows) => (
+                <ul class="rows">
+                  {rows.map((flake) => (
+                    <Row key={flake.id} flake={flake} />
+                  ))}
+                </ul>
+              )}
+            </Steady>
           );
         }}
       </Loaded>

@@ -8,7 +8,7 @@ import { Choice, Filter } from "../parts/filters";
 import { byUrgency, causes, IncidentRows, IncidentSection } from "../parts/incident_rows";
 import { Legend } from "../parts/marks";
 import { Calm, Loaded, More, NoMatch } from "../parts/states";
-import { useSteady } from "../parts/steady";
+import { CatchUp, Steady, useSteady } from "../parts/steady";
 import { type Query, withQuery } from "../paths";
 import { param, useTitle } from "../router";
 import type { Api } from "../types";
@@ -39,18 +39,6 @@ function Scope(): JSX.Element {
   );
 }
 
-function CatchUp({ onClick }: { onClick?: () => void }): JSX.Element {
-  return (
-    <span role="status" class="floating">
-      {onClick && (
-        <button type="button" class="primary" onClick={onClick}>
-          The list has changed: show it
-        </button>
-      )}
-    </span>
-  );
-}
-
 function Fold({ title, incidents }: { title: string; incidents: Incident[] }): JSX.Element | null {
   return incidents.length === 0 ? null : (
     <details class="fold" open={isFiltered()}>
@@ -61,6 +49,8 @@ function Fold({ title, incidents }: { title: string; incidents: Incident[] }): J
     </details>
   );
 }
+
+const idOf = ({ id }: Incident): number => id;
 
 function group(open: Incident[]): Incident[][] {
   const groups: [Incident[], Incident[], Incident[]] = [[], [], []];
@@ -79,7 +69,12 @@ export function NowPage(): JSX.Element {
   const over = (newest.data ?? []).filter(({ state }) => state !== "open").slice(0, 5);
   const area = useRef<HTMLDivElement>(null);
   const latest = group(open.data ?? []);
-  const { groups, catchUp } = useSteady([...latest, over], `${open.path} ${newest.path}`, area);
+  const { groups, catchUp } = useSteady(
+    [...latest, over],
+    `${open.path} ${newest.path}`,
+    idOf,
+    area,
+  );
   const [broken = [], muted = [], flakes = [], ended = []] = groups;
   const regressions = latest[0]?.filter(({ verdict }) => verdict.cause === "regression").length;
   useTitle(regressions ? `Now (${countOf(regressions, "regression")})` : "Now");
@@ -127,21 +122,23 @@ export function NowPage(): JSX.Element {
 export function IncidentsPage(): JSX.Element {
   useTitle("Incidents");
   const list = useList<Incident>("/incidents", { ...filters(), recent, limit: 50 });
-  const area = useRef<HTMLDivElement>(null);
-  const { groups, catchUp } = useSteady([list.data ?? []], list.path, area);
   return (
-    <div ref={area}>
+    <>
       <div class="bar top">
         <h1>All incidents</h1>
         <Scope />
-        <CatchUp onClick={catchUp} />
         <Filter label="Filter by test or error" />
         <Choice name="cause" label="Cause" values={causes} />
         <Choice name="state" label="State" values={states} />
       </div>
       <Loaded live={list}>
-        {({ length }) => {
-          if (length > 0) return <IncidentRows incidents={groups.flat()} />;
+        {(incidents) => {
+          if (incidents.length > 0)
+            return (
+              <Steady rows={incidents} subject={list.path} keyOf={idOf}>
+                {(rows) => <IncidentRows incidents={rows} />}
+              </Steady>
+            );
           return isFiltered() ? (
             <NoMatch />
           ) : (
@@ -150,6 +147,6 @@ export function IncidentsPage(): JSX.Element {
         }}
       </Loaded>
       <More list={list} />
-    </div>
+    </>
   );
 }

@@ -80,9 +80,13 @@ export function CommentBody({ body }: { body: string }): JSX.Element {
   return <div class="comment">{takeBlocks(body.split("\n"))}</div>;
 }
 
-/** The comment's first sentence. */
+/** The comment's claim, and what became of it. */
 export function Headline({ body }: { body: string }): JSX.Element {
-  return <Inline text={(body.split("\n")[1] ?? "").replace(/^\*\*(.*)\*\*$/, "$1")} />;
+  const [, first = "", , second = ""] = body.split("\n");
+  const text = second.startsWith("Commit ")
+    ? `${second} ${first}`
+    : first.replace(/^\*\*(.*)\*\*$/, "$1");
+  return <Inline text={text} />;
 }
 
 const looks: Record<Api["CommentState"], Look> = {
