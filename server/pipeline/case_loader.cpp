@@ -1,5 +1,6 @@
 #include "server/pipeline/case_loader.h"
 
+#include "parsers/text/strings.h"
 #include "server/pipeline/witnesses.h"
 #include "server/triage/areas.h"
 #include "server/triage/evidence.h"
@@ -15,6 +16,14 @@ namespace {
 
 /// How many of the newest commits are ranked when the start of the range is not known.
 constexpr Position open_range_commits = 20;
+
+bool disables_test(const FileChange &test) {
+  return test.status == FileStatus::Deleted ||
+         std::ranges::any_of(test.lines, [](const DiffLine &line) {
+           return line.added &&
+                  parsing::contains_any(line.text, {"UNSUPPORTED:", "XFAIL:", "REQUIRES:"});
+         });
+}
 
 class Loader {
 public:
@@ -85,6 +94,9 @@ public:
                        .limit = most_witnesses};
     for (const Observation *failure : episode_.failures)
       add_once(query.failing, failure->builder);
+    facts_.fleet.reconfigured =
+        query.failing.size() == 1 && episode_.last_pass &&
+        bench_.profiles.differ(db_, episode_.last_pass->run.build, first.run.build);
     const bool came_and_went = episode_.end && episode_.failures.size() == 1;
     if (query.failing.size() > most_builders || facts_.clues.crowd > largest_crowd ||
         came_and_went || !facts_.open_range.empty() ||
@@ -103,7 +115,9 @@ public:
     Recovery recovery{candidates(std::max(failure->run.position, pass.run.position - max_range),
                                  pass.run.position)};
     const TestChange change = change_to_test(recovery.commits);
-    if (!skipped_test(pass) && (!change.file || change.file->status != FileStatus::Deleted))
+    const TestStanding standing = standing_in(pass);
+    if (standing == TestStanding::Passed ||
+        (standing == TestStanding::Unknown && !(change.file && disables_test(*change.file))))
       return recovery;
     disabled_by = change.commit ? std::optional(*change.commit) : std::nullopt;
     return std::nullopt;
@@ -128,10 +142,10 @@ private:
                                   facts_.clues);
   }
 
-  bool skipped_test(const Observation &pass) {
-    return follows_one_test(facts_.clues.failure) && pass.run.has_log &&
-           bench_.rosters.standing(db_, pass.run.step, std::string(pass.test)) ==
-               TestStanding::NotRun;
+  TestStanding standing_in(const Observation &pass) {
+    return follows_one_test(facts_.clues.failure) && pass.run.has_log
+               ? bench_.rosters.standing(db_, pass.run.step, std::string(pass.test))
+               : TestStanding::Unknown;
   }
 
   struct TestChange {
@@ -154,7 +168,8 @@ private:
     const Observation &pass = *episode_.last_pass;
     // A commit that adds or enables the test explains why the last pass did not run it.
     const TestChange change = change_to_test(facts_.range);
-    facts_.start_doubted = change.moved || (!change.file && skipped_test(pass));
+    facts_.start_doubted =
+        change.moved || (!change.file && standing_in(pass) == TestStanding::NotRun);
     facts_.test_red_since =
         first_failure_of_test(db_, facts_.clues.failure.test, episode_.failures.front()->builder,
                               pass.run.position)

@@ -12,6 +12,9 @@ class Profiles {
 public:
   /// `build` is one of the builder's.
   BuilderProfile of(Db &db, const Build &build);
+  /// Whether both builds show their own CMake options, and those differ in more than paths and
+  /// numbers.
+  bool differ(Db &db, Id before, Id after);
 
 private:
   struct Options {
@@ -19,6 +22,7 @@ private:
     std::vector<std::string> arguments;
   };
   std::map<std::string, Options> options_; ///< By builder.
+  std::map<std::pair<Id, Id>, bool> differences_;
 };
 
 } // namespace culprit

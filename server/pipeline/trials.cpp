@@ -20,6 +20,13 @@ bool outlived_reland(const Trial &trial) {
   return reland && reland->position <= trial.episode.last_fail();
 }
 
+bool was_mended(const Trial &trial) {
+  const Judgement &judgement = trial.judgement;
+  return (judgement.revert && judgement.revert->position <=
+                                  (trial.episode.end ? trial.episode.end->run.position : no_end)) ||
+         (judgement.strong && judgement.fix_related && trial.episode.failures.size() > 1);
+}
+
 /// Whether it may be one strike of a test that fails now and then.
 bool may_be_a_strike(const Trial &trial) {
   constexpr size_t longest_streak = 12;
@@ -60,11 +67,7 @@ public:
   void try_spell(std::vector<Trial> &trials) {
     // An undecided spell is given up for a flake, or it would be judged whole for ever.
     constexpr size_t most_undecided = 40;
-    const auto first = std::ranges::find_if(trials, [](const Trial &trial) {
-      return !trial.judgement.revert ||
-             trial.judgement.revert->position >
-                 (trial.episode.end ? trial.episode.end->run.position : no_end);
-    });
+    const auto first = std::ranges::find_if_not(trials, was_mended);
     const auto last = std::find_if_not(first, trials.end(), may_be_a_strike);
     std::vector<const Episode *> parts;
     for (auto trial = first; trial != last; ++trial)
@@ -79,6 +82,9 @@ public:
     if (!whole)
       return;
     const Judgement &judgement = whole->judgement;
+    // Two runs may be chance, or two breaks, unless one commit has the text of both in its diff.
+    if (parts.size() == 2 && (!judgement.specific || first[1].judgement.specific))
+      return;
     if (judgement.verdict.cause == Cause::Regression ||
         (judgement.no_commit <= 1 - sure_enough && parts.size() <= most_undecided))
       trials.insert(trials.erase(first, first + std::ssize(parts)), std::move(*whole));
@@ -145,12 +151,13 @@ private:
     Trial trial{episode};
     std::set<std::string> names;
     std::set<int> lanes;
-    bool later_stage = true;
+    bool later_stage = true, later_step = true;
     for (const Observation *failure : episode.failures) {
       if (const std::string &step = history_.lane_steps[failure->lane];
           lanes.insert(failure->lane).second) {
         names.insert({failure->builder, step});
         later_stage = later_stage && is_later_stage(failure->builder, step);
+        later_step = later_step && is_later_stage("", step);
       }
       for (auto [it, end] = history_.sightings_of.equal_range({failure->lane, failure->run.build});
            it != end; ++it)
@@ -161,6 +168,7 @@ private:
                              {track_, episode, failure, fmt::to_string(fmt::join(names, " ")),
                               find_rulings(decisions_, episode)});
     trial.loaded.facts.fleet.later_stage = later_stage;
+    trial.loaded.facts.fleet.later_step = later_step;
     trial.loaded.facts.relapses = relapses_;
     if (const auto found = companions_.find(trial.sightings.front().build);
         found != companions_.end())

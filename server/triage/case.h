@@ -38,7 +38,9 @@ struct Fleet {
   int witnesses = 0;        ///< Other builders that ran what failed, after it began to, and passed.
   bool set_apart = false;   ///< The failing builders' configuration differs from all of theirs.
   bool later_stage = false; ///< What failed was compiled by a toolchain that the build had made.
-  FlakeCounts flakes;       ///< Of the first builder that failed.
+  bool later_step = false;  ///< The step's own name says so, and not only the builder's.
+  bool reconfigured = false; ///< The one builder that fails got other CMake options in the range.
+  FlakeCounts flakes;        ///< Of the first builder that failed.
 };
 
 struct Case {

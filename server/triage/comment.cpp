@@ -20,6 +20,11 @@ std::optional<CommentState> wanted_state(const CommentFacts &facts) {
   // reason to take back a comment about a commit that is still the likely cause.
   if (over && facts.existing->state != CommentState::Retracted)
     return CommentState::Resolved;
+  // Odds that waver about the threshold would retract and revive a comment over and over.
+  constexpr double still_likely = 0.75;
+  if (incident && incident->verdict.confidence >= still_likely &&
+      facts.existing->state != CommentState::Retracted)
+    return CommentState::Blaming;
   return CommentState::Retracted;
 }
 

@@ -1,5 +1,6 @@
 #include "server/triage/conclusion.h"
 
+#include "server/triage/paths.h"
 #include "storage/records/text.h"
 
 #include <fmt/core.h>
@@ -27,7 +28,7 @@ Conclusion blame_nobody(const Case &facts, const NoCommit &none) {
   return {Cause::Unrelated, "No commit in the range is a plausible cause."};
 }
 
-std::string what_is_awaited(const Case &facts, double leader) {
+std::string what_is_awaited(const Case &facts, double leader, bool ruled_out) {
   if (!facts.open_range.empty())
     return facts.open_range;
   if (facts.spell)
@@ -48,6 +49,13 @@ std::string what_is_awaited(const Case &facts, double leader) {
   if (outside_may_have_moved(facts))
     return "The test lives in another repository, which may have changed too. A bisection would "
            "tell.";
+  if (may_be_the_builders(facts))
+    return facts.fleet.reconfigured ? "The builder's CMake options changed in the same range. "
+                                      "Another builder, or a bisection, would tell."
+                                    : "It looks like a change to the builder's host. Another "
+                                      "builder, or a bisection, would tell.";
+  if (ruled_out)
+    return "The likeliest commit is no plausible cause by itself. A bisection would tell.";
   if (facts.pattern.lone_worker)
     return "Only one of the builder's workers has shown it. A build on another would tell.";
   if (facts.pattern.failing_builds == 1 && (leader >= likely || facts.range.size() == 1))
@@ -68,9 +76,14 @@ bool may_blame(const Case &facts, const Weighed &leader, const Shares &shares) {
   if (shares.leader < sure_enough || !facts.open_range.empty() || pattern.failing_before ||
       leader.evidence.against || !leader.candidate->changes->known)
     return false;
-  return leader.evidence.strong ||
-         (pattern.failing_builds > 1 && !outside_may_have_moved(facts) && !pattern.lone_worker &&
-          !facts.start_doubted && !is_opaque(facts.clues.failure));
+  if (facts.clues.failure.kind == FailureKind::Configure && !leader.evidence.strong &&
+      std::ranges::none_of(leader.candidate->changes->files, [](const FileChange &file) {
+        return is_build_file(file.path) || file.status != FileStatus::Modified;
+      }))
+    return false;
+  return leader.evidence.strong || (!may_be_the_builders(facts) && pattern.failing_builds > 1 &&
+                                    !outside_may_have_moved(facts) && !pattern.lone_worker &&
+                                    !facts.start_doubted && !is_opaque(facts.clues.failure));
 }
 
 } // namespace
@@ -84,6 +97,11 @@ Shares share_out(const Case &facts, const std::vector<Weighed> &ranked, NoCommit
   double commits = facts.open_range.empty() && !facts.start_doubted ? 0 : unseen_commits;
   for (const Weighed &weighed : ranked)
     commits += weighed.weight();
+  // Where the builds speak against the leader, a cause that is not in sight is as likely.
+  if (facts.unattended && !ranked.empty() &&
+      (ranked.front().evidence.against || facts.pattern.failing_before ||
+       !facts.open_range.empty()))
+    commits += ranked.front().weight();
   if (facts.clues.failure.kind == FailureKind::Infra)
     none = {.outside = std::max(commits, 1.0) * machine_fault / (1 - machine_fault)};
   // The chance of a long streak is too small for a double.
@@ -102,7 +120,8 @@ Conclusion conclude(const Case &facts, const Weighed *leader, const Shares &shar
   if (shares.none >= sure_enough)
     return blame_nobody(facts, none);
   if (!leader || !may_blame(facts, *leader, shares))
-    return {Cause::Unknown, what_is_awaited(facts, shares.leader)};
+    return {Cause::Unknown,
+            what_is_awaited(facts, shares.leader, leader && leader->evidence.against)};
   const std::string failures = fmt::format("{} on {}", count_of(pattern.failing_builds, "build"),
                                            count_of(pattern.failing_builders, "builder"));
   if (facts.spell)

@@ -158,6 +158,9 @@ Pattern find_pattern(const Episode &episode, const std::vector<Episode> &episode
   for (const Observation *seen = sorted.data(); seen < failures.back(); ++seen)
     if (seen->outcome == Outcome::Passed && is_own(seen))
       (seen < failures.front() ? pattern.passes_before : pattern.own_passes) += seen->stands_for;
+  for (const Observation *seen = episode.failures.back() + 1;
+       seen != sorted.data() + sorted.size() && seen->outcome == Outcome::Passed; ++seen)
+    pattern.passes_after += is_own(seen) ? 1 : 0;
   std::set<int> spared;
   for (const Observation *seen = episode.failures.front(); seen < episode.failures.back(); ++seen)
     if (seen->outcome == Outcome::Passed && !is_own(seen))

@@ -60,6 +60,7 @@ struct Pattern {
   /// The same two counts on the episode's own lanes, whose rate may be higher.
   int own_failures = 0, own_passes = 0;
   int passes_before = 0; ///< On its own lanes, before the first of all those failures.
+  int passes_after = 0;  ///< On its own lanes, up to the track's next failure.
   int failing_workers = 1;
   int spared_lanes = 0; ///< Have shown the track at other times, and passed amid these failures.
 };

@@ -100,6 +100,7 @@ Judgement judge(const Case &facts, const Layout &layout) {
       return commit ? std::optional(*commit) : std::nullopt;
     };
     judgement.strong = blamed->evidence.strong;
+    judgement.specific = blamed->specific();
     judgement.revert = copy(blamed->revert);
     judgement.reland = copy(blamed->reland);
     judgement.fix = facts.spell ? copy(blamed->fix) : std::nullopt;
@@ -119,8 +120,15 @@ std::optional<Commit> find_conflict(const Case &facts, const std::string &blamed
   };
   const Evidence own = weigh_alone(*std::ranges::find_if(
       facts.range, [&](const Candidate &c) { return c.commit.sha == blamed; }));
-  for (const Candidate &candidate : std::views::reverse(earlier))
-    if (are_in_conflict(own, weigh_alone(candidate)))
+  // New code that is at odds with an older change was written without it. But a change that breaks
+  // an older test may just not have run it, unless that test is very new.
+  constexpr size_t very_new = 5;
+  const bool uses_stale = own.wrote_site || (is_build_error(facts.clues.failure) && own.exhibit &&
+                                             own.exhibit->line.added);
+  for (const Candidate &candidate :
+       std::views::reverse(earlier) | std::views::take(uses_stale ? earlier.size() : very_new))
+    if (candidate.commit.position > 0 &&
+        are_in_conflict(own, weigh_alone(candidate), facts.clues.failure))
       return candidate.commit;
   return std::nullopt;
 }

@@ -9,6 +9,7 @@ struct Judgement {
   Verdict verdict;
   double no_commit = 0;         ///< The probability that no commit did it.
   bool strong = false;          ///< A commit is blamed, on strong evidence.
+  bool specific = false;        ///< That evidence is in the very text that failed.
   std::optional<Commit> revert; ///< Of the blamed commit.
   std::optional<Commit> reland; ///< What undid that again.
   std::optional<Commit> fix; ///< What ended the failures, if it was no revert and one stands out.

@@ -74,6 +74,8 @@ double outside_weight(const Case &facts) {
   if (outside_may_have_moved(facts) ||
       is_opaque(facts.clues.failure)) // An outage hits many builders at once, too.
     return 1;
+  if (may_be_the_builders(facts))
+    return 1;
   if (pattern.failing_builders > 1 || pattern.failing_workers > 1)
     return 0.002;
   return pattern.lone_worker ? 0.15 : 0.01;
@@ -113,12 +115,23 @@ bool outside_may_have_moved(const Case &facts) {
          (!facts.pattern.outside_known && has(facts.clues.failure.test, "test-suite ::"));
 }
 
+bool may_be_the_builders(const Case &facts) {
+  return facts.unattended && facts.pattern.failing_builders == 1 &&
+         (facts.fleet.reconfigured || points_at_host(facts.clues.failure));
+}
+
 NoCommit weigh_no_commit(const Case &facts) {
   constexpr double repaired = 0.1; // The chance that somebody mended the machine just then.
   const double spared = chance_to_spare(facts);
   NoCommit none{flake_weight(facts) / spared + earlier_commit_weight(facts), outside_weight(facts)};
+  // Nothing but its own state explains one builder among several peers that pass.
+  constexpr int several = 3;
+  constexpr double by_unknown_difference = 0.04;
   if (facts.pattern.failing_builders == 1)
-    none.outside /= facts.fleet.set_apart ? needs_a_configuration : spared;
+    none.outside /= facts.fleet.set_apart ? needs_a_configuration
+                    : facts.fleet.witnesses >= several && !facts.clues.failure.test.empty()
+                        ? by_unknown_difference
+                        : spared;
   if (facts.recovery)
     none.outside *= repaired;
   if (facts.spell) { // A machine can turn flaky at any point.

@@ -18,4 +18,7 @@ NoCommit weigh_no_commit(const Case &facts);
 /// has no known revision.
 bool outside_may_have_moved(const Case &facts);
 
+/// Whether only one builder fails, and its options changed or the log points at its host.
+bool may_be_the_builders(const Case &facts);
+
 } // namespace culprit

@@ -5,7 +5,6 @@
 namespace culprit {
 namespace {
 
-constexpr size_t fewest_failures = 3;
 constexpr Position longest_reach = 300;
 
 bool is_pass(const Observation &seen) { return seen.outcome == Outcome::Passed; }
@@ -43,15 +42,12 @@ double log_scale(const Spell &spell) {
 
 std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
                                 const std::vector<Observation> &sorted) {
+  if (parts.size() < 2)
+    return std::nullopt;
   Spell spell;
   Episode &episode = spell.episode;
   for (const Episode *part : parts)
     episode.failures.insert(episode.failures.end(), part->failures.begin(), part->failures.end());
-  // Two long streaks are two breaks, however few the passes between them.
-  const bool comes_and_goes =
-      parts.size() > 2 || (parts.size() == 2 && episode.failures.size() == fewest_failures);
-  if (!comes_and_goes)
-    return std::nullopt;
   std::ranges::sort(episode.failures);
   episode.outside_changed = parts.front()->outside_changed;
 

@@ -15,7 +15,7 @@ struct Spell {
 };
 
 /// `parts` are episodes of `sorted`, in order. Nothing
-/// if they are too few to tell from chance, or if no pass is known before them.
+/// if they are fewer than two, or if no pass is known before them.
 std::optional<Spell> find_spell(const std::vector<const Episode *> &parts,
                                 const std::vector<Observation> &sorted);
 

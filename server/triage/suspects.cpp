@@ -85,16 +85,15 @@ void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
 bool may_be_miscompiled(const Case &facts) {
   const Failure &failure = facts.clues.failure;
   return facts.fleet.later_stage && !failure.test.empty() &&
-         (facts.fleet.witnesses > 0 ||
-          (facts.clues.crowd > 1 && failure.kind == FailureKind::Crash));
+         (facts.fleet.witnesses > 0 || facts.fleet.later_step ||
+          failure.kind == FailureKind::Crash);
 }
 
 /// Where the same source passes under an older compiler, the log shows the miscompiled code and not
 /// what miscompiled it.
 void apply_later_stage(std::vector<Weighed> &range) {
   for (Weighed &suspect : range)
-    if (Evidence &evidence = suspect.evidence;
-        !evidence.against && !evidence.changed_cause && !evidence.wrote_site) {
+    if (Evidence &evidence = suspect.evidence; !evidence.against && !suspect.specific()) {
       if (evidence.weight > 1)
         evidence.sentences.emplace_back(
             "But it fails only where a just-built compiler compiled it.");
@@ -109,17 +108,16 @@ void doubt_nearness(std::vector<Weighed> &range, const Case &facts) {
   const bool one_machine = facts.pattern.failing_builds == 1 || facts.pattern.lone_worker;
   if (one_machine && facts.fleet.witnesses > 1 && !facts.clues.failure.test.empty())
     for (Weighed &suspect : range)
-      suspect.evidence.strong = suspect.evidence.changed_cause || suspect.evidence.wrote_site;
+      suspect.evidence.strong = suspect.specific();
 }
 
 /// Each of two commits passed its own tests, so the later one is the one that broke the branch.
-void apply_conflicts(std::vector<Weighed> &range) {
+void apply_conflicts(std::vector<Weighed> &range, const Failure &failure) {
   std::vector<Weighed *> halves;
   for (Weighed &suspect : range)
-    if (!suspect.evidence.against &&
-        (suspect.evidence.wrote_site || suspect.evidence.changed_cause))
+    if (!suspect.evidence.against && suspect.specific())
       halves.push_back(&suspect);
-  if (halves.size() != 2 || !are_in_conflict(halves[0]->evidence, halves[1]->evidence))
+  if (halves.size() != 2 || !are_in_conflict(halves[0]->evidence, halves[1]->evidence, failure))
     return;
   Evidence &earlier = halves[0]->evidence;
   Evidence &later = halves[1]->evidence;
@@ -183,6 +181,11 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
   double by_chance = by_nothing;
   for (const Evidence &evidence : weigh_all(fixes, facts, layout, no_end))
     by_chance += by_each_other_commit * (evidence.against ? 0 : std::max(1.0, evidence.weight));
+  double by_luck = 0; // The commit only made the test flaky.
+  for (const auto [rate, prior] : rates_after)
+    if (!facts.clues.failure.test.empty())
+      by_luck += prior * chance_at(rate, {1.0 * facts.pattern.failing_builds,
+                                          1.0 * std::max(1, facts.pattern.passes_after)});
   for (const Candidate &fix : fixes)
     for (const FileChange &file : fix.changes->files)
       if (!reach_of(file, facts.clues, layout).against)
@@ -203,7 +206,8 @@ void apply_recovery(std::vector<Weighed> &range, const Case &facts, const Layout
     }
     const bool related = std::ranges::any_of(suspect.candidate->changes->files,
                                              [&](const auto &f) { return paths.contains(f.path); });
-    suspect.history *= related ? by_related_commit : std::min(by_chance, by_related_commit);
+    suspect.history *= (related ? by_related_commit : std::min(by_chance, by_related_commit)) +
+                       (suspect.specific() ? by_luck : 0);
   }
 }
 
@@ -217,7 +221,10 @@ void apply_spell(std::vector<Weighed> &range, const Spell &spell) {
 
 } // namespace
 
-bool are_in_conflict(const Evidence &a, const Evidence &b) {
+bool are_in_conflict(const Evidence &a, const Evidence &b, const Failure &failure) {
+  // Both halves of a build error have its name: one begins to use it, and the other removes it.
+  if (is_build_error(failure) && a.changed_cause && b.changed_cause)
+    return a.exhibit && b.exhibit && a.exhibit->line.added != b.exhibit->line.added;
   return a.wrote_site != b.wrote_site && a.changed_cause != b.changed_cause &&
          a.wrote_site != a.changed_cause;
 }
@@ -238,7 +245,7 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   if (may_be_miscompiled(facts))
     apply_later_stage(range);
   doubt_nearness(range, facts);
-  apply_conflicts(range);
+  apply_conflicts(range, facts.clues.failure);
   apply_relapses(range, facts);
   apply_companions(range, facts);
   if (facts.recovery)

@@ -15,6 +15,8 @@ struct Weighed {
   const Commit *conflict = nullptr; ///< An earlier commit of the range that the failure needs too.
   bool ended_with_revert = false;
 
+  /// The evidence is in the very text that failed, and not merely near it.
+  bool specific() const { return evidence.changed_cause || evidence.wrote_site; }
   double weight() const { return evidence.weight * history; }
 };
 
@@ -23,6 +25,6 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout);
 
 /// Whether the two are halves of one failure: one wrote what fails, and the other changed what
 /// that relies on.
-bool are_in_conflict(const Evidence &a, const Evidence &b);
+bool are_in_conflict(const Evidence &a, const Evidence &b, const Failure &failure);
 
 } // namespace culprit

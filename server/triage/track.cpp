@@ -1,5 +1,6 @@
 #include "server/triage/track.h"
 
+#include "parsers/text/strings.h"
 #include "server/triage/clues.h"
 #include "server/triage/paths.h"
 
@@ -25,6 +26,18 @@ std::string track_of(const Failure &failure, std::string_view machine, std::stri
 bool is_opaque(const Failure &failure) {
   return failure.test.empty() && failure.file.empty() && failure.target.empty() &&
          failure.symbols.empty();
+}
+
+bool points_at_host(const Failure &failure) {
+  constexpr int not_found = 127; // A shell's, and the dynamic loader's.
+  const std::string file = "/" + normalize_path(failure.file);
+  return failure.exit_code == not_found ||
+         parsing::contains_any(
+             failure.key_line + failure.summary,
+             {"error while loading shared libraries", "Could NOT find", "No module named"}) ||
+         (failure.kind == FailureKind::Compile &&
+          parsing::contains_any(file,
+                                {"/usr/include/", "/usr/lib/gcc/", "/MSVC/", "/Windows Kits/"}));
 }
 
 bool follows_one_test(const Failure &failure) {

@@ -15,6 +15,10 @@ std::string track_of(const Failure &failure, std::string_view machine, std::stri
 /// A failed step whose log names no test, file or target: anything could be behind it.
 bool is_opaque(const Failure &failure);
 
+/// A failure that reads like a change to the host: a missing tool, library or package, or an error
+/// in a system header.
+bool points_at_host(const Failure &failure);
+
 /// Whether every failure of the track is of the same lit test.
 bool follows_one_test(const Failure &failure);
 

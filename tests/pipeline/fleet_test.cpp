@@ -159,6 +159,85 @@ TEST_F(FleetLab, TellsTheLaterOfTwoConflictingCommitsAndNamesBoth) {
   EXPECT_EQ(comments().size(), 2U);
 }
 
+TEST_F(FleetLab, TellsTheLaterOfAUseAndARemovalOfOneName) {
+  for (const bool use_first : {true, false}) {
+    const std::string name = use_first ? "countOldWidgets" : "countOldGadgets";
+    const std::string header = "llvm/include/llvm/IR/" + name + "s.h";
+    const std::string source = "llvm/lib/IR/" + std::string(use_first ? "A" : "B") + ".cpp";
+    land(header, "int keep();\nint " + name + "();\n");
+    land(source, "void f() {\n}\n");
+    run_tests(name);
+    std::vector<std::string> halves;
+    for (const bool use : {use_first, !use_first})
+      halves.push_back(use ? land(source, "void f() {\n  " + name + "();\n}\n")
+                           : land(header, "int keep();\n"));
+    submit(make_build(
+        name, {make_step("compile", Result::Failure,
+                         source + ":2:3: error: use of undeclared identifier '" + name + "'\n")}));
+    const Verdict verdict = incidents().back().verdict;
+    EXPECT_EQ(verdict.cause, Cause::Regression);
+    EXPECT_EQ(verdict.suspects.at(0).commit, halves[1]);
+    EXPECT_EQ(verdict.conflict.value().sha, halves[0]);
+  }
+}
+
+TEST_F(FleetLab, SeesNoConflictWithATestThatHasLongPassed) {
+  land("llvm/test/Other/a.ll", "; CHECK-NEXT: stackSize: 16");
+  play("b", "pppppppp");
+  land_key("laneBudget");
+  run_tests("b", {keyed("laneBudget")});
+  EXPECT_EQ(only_incident().verdict.cause, Cause::Regression);
+  EXPECT_FALSE(only_incident().verdict.conflict);
+}
+
+TEST_F(FleetLab, BlamesNoBystanderForAChangeToTheHostOrTheBuildersOptions) {
+  const auto configure = [](const std::string &option) {
+    return make_step("cmake", Result::Success,
+                     "+ cmake ../llvm -DLLVM_ENABLE_EXPENSIVE_CHECKS=" + option + "\n");
+  };
+  const std::vector<Step> faults[] = {
+      {make_step("cmake", Result::Failure,
+                 "CMake Error at CMakeLists.txt:9 (message):\n  Could NOT find Python3\n")},
+      {make_step("compile", Result::Failure,
+                 "/usr/include/c++/14/bits/move.h:9:1: error: expected unqualified-id\n")},
+      {make_step("test", Result::Failure,
+                 lit_log({{"LLVM :: Other/c.ll", "FAIL",
+                           "llc: error while loading shared libraries: libz3.so.4\n"}}))},
+      {configure("ON"), make_step("test", Result::Failure, lit_log({traceless()}))}};
+  for (int n = 0; const std::vector<Step> &steps : faults) {
+    const std::string builder = "b" + std::to_string(n++);
+    submit(make_build(builder, {configure("OFF"), make_step("compile", Result::Success),
+                                make_step("test", Result::Success)}));
+    land_bystander();
+    for (int i = 0; i < 5; ++i)
+      submit(make_build(builder, steps));
+    EXPECT_THAT(comments(), IsEmpty()) << builder;
+  }
+}
+
+TEST_F(FleetLab, NeverRetractsWhileATestThatACommitMadeFlakyComesAndGoes) {
+  play("b", std::string(20, 'p'));
+  const std::string culprit = land_key("laneBudget");
+  for (const char outcome : std::string_view("FpFFpppFpFF")) {
+    run_tests("b", outcome == 'F' ? std::vector{keyed("laneBudget")} : std::vector<SampleTest>());
+    land_bystander();
+    EXPECT_THAT(commented(CommentState::Retracted), IsEmpty());
+  }
+  EXPECT_THAT(commented(), ElementsAre(culprit));
+  EXPECT_EQ(comments().size(), 1U);
+}
+
+TEST_F(FleetLab, AMarkerInTheDiffTellsADisabledTestWhereNoLogDoes) {
+  run_tests("b");
+  land_key("laneBudget");
+  run_tests("b", {keyed("laneBudget")});
+  const std::string disabling = land("llvm/test/Other/a.ll", "; UNSUPPORTED: true");
+  submit(make_build("b", {make_step("test", Result::Success)}));
+  EXPECT_EQ(only_incident().state, IncidentState::Disabled);
+  EXPECT_EQ(only_incident().fix.value().sha, disabling);
+  EXPECT_EQ(store_.read(load_blame_record).fixed, 0);
+}
+
 TEST_F(FleetLab, CountsABuildersFlakesFaultsAndLag) {
   play("b", "pFpppFpp");
   submit(make_build("b", {make_step("compile", Result::Failure, full_disk_log())}));
