@@ -65,12 +65,8 @@ int count_new_failures(Db &db, Id build, std::string_view symptom, Id earlier_bu
       .value_or(0);
 }
 
-std::optional<Position> first_failure_of_test(Db &db, std::string_view test,
-                                              std::string_view builder, Position after) {
-  return db
-      .query("SELECT f.position FROM failures f CROSS JOIN builds b ON b.id = f.build"
-             " WHERE f.test = ? AND b.builder = ? AND f.position > ? ORDER BY f.position LIMIT 1",
-             test, builder, after)
+std::optional<Position> first_failure_of_test(Db &db, std::string_view test, Position after) {
+  return db.query("SELECT min(position) FROM failures WHERE test = ? AND position > ?", test, after)
       .value<Position>();
 }
 

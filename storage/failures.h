@@ -17,9 +17,8 @@ std::vector<StoredFailure> failures_of_build(Db &db, Id build);
 std::vector<Sighting> load_sightings(Db &db, std::string_view track, Position since);
 /// How many tests fail in `build` with this symptom that did not fail in `earlier_build`.
 int count_new_failures(Db &db, Id build, std::string_view symptom, Id earlier_build);
-/// The first position after `after` at which `test` failed on `builder`, for whatever cause.
-std::optional<Position> first_failure_of_test(Db &db, std::string_view test,
-                                              std::string_view builder, Position after);
+/// The first position after `after` at which `test` failed, on any builder and for any cause.
+std::optional<Position> first_failure_of_test(Db &db, std::string_view test, Position after);
 /// The builds at `since` or later in which `test` failed, for whatever cause.
 std::vector<Id> builds_failing_test(Db &db, std::string_view test, Position since);
 

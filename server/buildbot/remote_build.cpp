@@ -107,7 +107,7 @@ void order_by_revision(std::vector<Build> &builds, const Repository &repository)
 
 } // namespace
 
-RemoteBuild read_remote_build(BuildbotClient &client, const BuildAddress &address,
+RemoteBuild read_remote_build(BuildbotClient &client, const BuildLink &address,
                               const Repository &repository, const ParseOptions &options,
                               const std::function<void(std::string)> &doing) {
   std::vector<Build> builds = client.builds_up_to(address.builder, address.number, builds_searched);

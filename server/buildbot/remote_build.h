@@ -4,9 +4,9 @@
 #pragma once
 #include "parsers/build_setup.h"
 #include "parsers/log_parser.h"
-#include "server/buildbot/build_url.h"
 #include "server/buildbot/client.h"
 #include "server/pipeline/range.h"
+#include "server/triage/search_query.h"
 
 namespace culprit {
 
@@ -20,7 +20,7 @@ struct RemoteBuild {
 
 /// Tells `doing` of each slow step. Throws std::runtime_error if there is no such finished build,
 /// or the repository lacks its revision.
-RemoteBuild read_remote_build(BuildbotClient &client, const BuildAddress &address,
+RemoteBuild read_remote_build(BuildbotClient &client, const BuildLink &address,
                               const Repository &repository, const ParseOptions &options,
                               const std::function<void(std::string)> &doing);
 

@@ -19,6 +19,19 @@ void print(const Triage &triage, bool json) {
   fmt::print("{}", json ? dump(triage) + "\n" : describe(triage, Terminal(stdout)));
 }
 
+/// Ids belong to one master, and no other host is to be contacted.
+BuildLink build_of(const std::string &url, const std::string &base) {
+  const std::optional<BuildLink> link = read_build_link(url);
+  if (!link)
+    throw std::runtime_error(
+        "the address is not a build's, which ends like /#/builders/134/builds/6608");
+  const std::string own = without_credentials(base);
+  if (link->site != read_build_link(own + "/#/builders/1/builds/1").value_or(BuildLink()).site)
+    throw std::runtime_error(
+        fmt::format("the build is on another Buildbot; the configured Buildbot is {}", own));
+  return *link;
+}
+
 /// Failures that began in the same range are judged together.
 Triage triage_by_range(RemoteBuild remote, const Repository &repository, const Config &config) {
   Triage triage{std::move(remote.log)};
@@ -48,7 +61,7 @@ Triage triage_by_range(RemoteBuild remote, const Repository &repository, const C
 Triage triage_build(const std::string &url, const std::optional<RangeRequest> &range,
                     const Config &config) {
   const std::string base = base_url(config.buildbot, "the Buildbot's URL");
-  const BuildAddress address = parse_build_url(url, base);
+  const BuildLink address = build_of(url, base);
   const Repository repository(config.repo);
   BuildbotClient client(base, make_http_client({}));
   Progress progress("reading the build's logs");

@@ -16,13 +16,6 @@
 namespace culprit {
 namespace {
 
-Incident incident_in_path(Db &db, const Call &call) {
-  const std::optional<Incident> incident = load_incident(db, *call.number("id"));
-  if (!incident)
-    throw HttpError(404, fmt::format("there is no incident {}", *call.number("id")));
-  return incident->merged_into ? load_incident(db, *incident->merged_into).value() : *incident;
-}
-
 Json probe_json(Db &db, const Probe &probe, const std::optional<LoadedProbes> &loaded) {
   const std::optional<Id> build =
       probe.number ? find_build(db, probe.builder, *probe.number) : std::nullopt;
@@ -38,7 +31,7 @@ Json probe_json(Db &db, const Probe &probe, const std::optional<LoadedProbes> &l
 
 Response reply_with_bisection(const Call &call, int status) {
   return call.service.store.read([&](Db &db) {
-    return json_response(bisection_json(db, call, incident_in_path(db, call)), status);
+    return json_response(bisection_json(db, call, current_incident(db, call)), status);
   });
 }
 
@@ -89,7 +82,7 @@ Response post_bisection(const Call &call) {
   const BisectSettings &settings = call.service.pipeline.options().bisect;
   bool was_running = false;
   call.service.store.write([&](Db &db) {
-    const Incident incident = incident_in_path(db, call);
+    const Incident incident = current_incident(db, call);
     if (const std::string why = why_not_startable(incident, settings); !why.empty())
       throw HttpError(409, why);
     const std::optional<Bisection> earlier = bisection_of_incident(db, incident.id);
@@ -101,7 +94,7 @@ Response post_bisection(const Call &call) {
 
 Response delete_bisection(const Call &call) {
   call.service.store.write([&](Db &db) {
-    const Incident incident = incident_in_path(db, call);
+    const Incident incident = current_incident(db, call);
     std::optional<Bisection> bisection = bisection_of_incident(db, incident.id);
     if (!bisection)
       throw HttpError(409, fmt::format("incident {} has no bisection", incident.id));

@@ -2,7 +2,6 @@
 #include "server/http/fields.h"
 #include "server/http/routes.h"
 #include "storage/commits.h"
-#include "storage/incidents.h"
 #include "storage/records/json.h"
 #include "storage/records/text.h"
 
@@ -70,14 +69,10 @@ std::string find_suspect(Db &db, const std::string &hash, const Incident &incide
 Response post_decision(const Call &call) {
   Decision decision = read_decision(call.json_body());
   call.service.store.read([&](Db &db) {
-    std::optional<Incident> incident = load_incident(db, *call.number("id"));
-    if (!incident)
-      throw HttpError(404, fmt::format("there is no incident {}", *call.number("id")));
-    if (incident->merged_into)
-      incident = load_incident(db, *incident->merged_into);
-    decision.incident = incident.value().id;
+    const Incident incident = current_incident(db, call);
+    decision.incident = incident.id;
     if (!decision.commit.empty())
-      decision.commit = find_suspect(db, decision.commit, *incident);
+      decision.commit = find_suspect(db, decision.commit, incident);
   });
   return json_response(call.service.pipeline.decide(std::move(decision)), 201);
 }

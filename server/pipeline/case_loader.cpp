@@ -171,9 +171,7 @@ private:
     facts_.start_doubted =
         change.moved || (!change.file && standing_in(pass) == TestStanding::NotRun);
     facts_.test_red_since =
-        first_failure_of_test(db_, facts_.clues.failure.test, episode_.failures.front()->builder,
-                              pass.run.position)
-            .value_or(no_end);
+        first_failure_of_test(db_, facts_.clues.failure.test, pass.run.position).value_or(no_end);
   }
 
   Db &db_;

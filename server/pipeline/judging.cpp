@@ -46,7 +46,7 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
   Finding finding{.track = track,
                   .cause = verdict.cause,
                   .confidence = verdict.confidence,
-                  .proven_commit = trial.judgement.strong ? verdict.suspects.front().commit : "",
+                  .proven_commit = trial.judgement.proven ? verdict.suspects.front().commit : "",
                   .fix_related = trial.judgement.fix_related,
                   .symptom = symptom_of(facts.clues.failure),
                   .stale_worker = verdict.cause == Cause::Infra ? facts.pattern.stale_worker : "",

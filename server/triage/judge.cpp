@@ -100,6 +100,8 @@ Judgement judge(const Case &facts, const Layout &layout) {
       return commit ? std::optional(*commit) : std::nullopt;
     };
     judgement.strong = blamed->evidence.strong;
+    judgement.proven = judgement.strong && (blamed->specific() || facts.clues.crowd == 1 ||
+                                            failure.kind != FailureKind::FileCheck);
     judgement.specific = blamed->specific();
     judgement.revert = copy(blamed->revert);
     judgement.reland = copy(blamed->reland);

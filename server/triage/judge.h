@@ -7,8 +7,10 @@ namespace culprit {
 
 struct Judgement {
   Verdict verdict;
-  double no_commit = 0;         ///< The probability that no commit did it.
-  bool strong = false;          ///< A commit is blamed, on strong evidence.
+  double no_commit = 0; ///< The probability that no commit did it.
+  bool strong = false;  ///< A commit is blamed, on strong evidence.
+  /// It is sure enough to vouch for other tests: being near one of many that fail is not.
+  bool proven = false;
   bool specific = false;        ///< That evidence is in the very text that failed.
   std::optional<Commit> revert; ///< Of the blamed commit.
   std::optional<Commit> reland; ///< What undid that again.

@@ -78,7 +78,8 @@ class GitHub {
   }
 
   close() {
-    this.#server.close().closeAllConnections();
+    this.#server.close();
+    this.#server.closeAllConnections();
     assert.deepEqual(this.#violations, []);
   }
 
