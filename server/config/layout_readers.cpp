@@ -12,6 +12,12 @@ Reader project(Project &project) {
   };
 }
 
+Reader subsystem(Subsystem &subsystem) {
+  return [&subsystem](const toml::node &node) {
+    read_table(node, {{"folders", texts(subsystem.folders)}, {"tests", texts(subsystem.tests)}});
+  };
+}
+
 } // namespace
 
 Readers layout_readers(Layout &layout) {
@@ -22,6 +28,7 @@ Readers layout_readers(Layout &layout) {
           {"components", texts(layout.components)},
           {"test_folders", texts(layout.test_folders)},
           {"generators", texts(layout.generators)},
+          {"subsystems", named(layout.subsystems, subsystem)},
           {"projects", named(layout.projects, project)}};
 }
 

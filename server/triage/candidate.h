@@ -22,6 +22,7 @@ struct Reachable {
   std::vector<const FileChange *> files;
   /// It touches the failing test in a way that is no evidence, so the test's path is none either.
   bool excused = false;
+  bool pointed_at = false; ///< The failure names a file, a function or a rare name that it changes.
   const Changes &changes() const { return *candidate->changes; }
 };
 

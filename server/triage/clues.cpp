@@ -132,15 +132,32 @@ void add_output(Clues &clues) {
   clues.words = words_of_failure(clues);
 }
 
-/// An excerpt of FileCheck's output may lack the test's name, but the test is its check file.
+/// Lit keeps the temporary files of "a/b.c" as "a/Output/b.c.tmp", and a tool that crashes lists
+/// its input.
+std::string test_in_excerpt(const Failure &failure) {
+  static const RE2 temporary(R"(\btest/((?:[\w.+-]+/)*)Output/([\w.+-]+?)\.(?:tmp|script))",
+                             RE2::Latin1);
+  static const RE2 input(R"((?:FAIL: |Program arguments: ).*\btest/((?:[\w.+-]+/)+[\w.+-]+\.\w+))",
+                         RE2::Latin1);
+  std::string text = failure.key_line + "\n" + failure.excerpt;
+  std::ranges::replace(text, '\\', '/');
+  std::string folder;
+  std::string name;
+  if (RE2::PartialMatch(text, temporary, &folder, &name) || RE2::PartialMatch(text, input, &name))
+    return normalize_path(folder + name);
+  return "";
+}
+
+/// An excerpt may lack the test's name. FileCheck's test is then its check file.
 std::string test_of(const Failure &failure) {
-  if (!failure.test.empty() ||
-      (failure.kind != FailureKind::FileCheck && failure.kind != FailureKind::Verify))
+  if (!failure.test.empty())
     return test_path(failure);
   const std::string path = "/" + normalize_path(failure.file);
   const size_t folder = path.rfind("/test/");
-  return folder == std::string::npos ? ""
-                                     : std::string(parsing::after(path.substr(folder), "/test/"));
+  if (folder == std::string::npos ||
+      (failure.kind != FailureKind::FileCheck && failure.kind != FailureKind::Verify))
+    return failure.target.empty() ? test_in_excerpt(failure) : "";
+  return std::string(parsing::after(path.substr(folder), "/test/"));
 }
 
 bool names_folder(std::string_view text, const std::string &folder) {
@@ -226,8 +243,8 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
               .file = normalize_path(failure.file),
               .test = test_of(failure),
               .text = failure.command + "\n" + failure.target + "\n" + failure.file + "\n" +
-                      failure.excerpt,
-              .compiled = test_of(failure).empty() || is_unit_test_failure(failure)};
+                      failure.excerpt};
+  clues.compiled = clues.test.empty() || is_unit_test_failure(failure);
   add_checks(clues);
   add_diagnostic(clues);
   add_asserted(clues);

@@ -4,6 +4,7 @@
 #include "server/triage/paths.h"
 #include "server/triage/place_points.h"
 #include "server/triage/reach.h"
+#include "server/triage/suite_points.h"
 #include "server/triage/text_points.h"
 #include "server/triage/word_points.h"
 #include "storage/records/text.h"
@@ -53,6 +54,18 @@ void discount_for_crowd(Point &test, const Changes &changes, const Clues &clues)
   test.diluted = true;
 }
 
+bool is_telling(const Point &point) {
+  constexpr double telling = 4;
+  return point && point.signal->estimate >= telling;
+}
+
+/// A race or a hang strikes where it likes, so being near it once is not enough for blame.
+bool may_be_near_by_chance(const Point &place, const Failure &failure) {
+  return (place.is(signals::namesake_changed) || place.is(signals::crash_line_changed)) &&
+         (failure.kind == FailureKind::Timeout || failure.silent ||
+          failure.sanitizer == "ThreadSanitizer");
+}
+
 Findings examine(const Candidate &candidate, const Clues &clues, const Layout &layout,
                  bool test_was_red) {
   const Changes &changes = *candidate.changes;
@@ -85,7 +98,10 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
   found.commit.excused = touches_test && !test.strong();
   if (!test.diluted || !found.place)
     found.place.offer(std::move(test));
+  found.commit.pointed_at = is_telling(found.text) || is_telling(found.place);
   found.others = nature_points(found.commit, clues);
+  found.others.push_back(point_in_exercised_code(found.commit, clues, layout));
+  found.others.push_back(point_in_other_tests(found.commit, clues, layout));
   found.others.push_back(point_in_subsystem(found.commit.files, clues));
   // The message of a commit that changes only tests is about those tests.
   if (found.commit.excused &&
@@ -135,7 +151,8 @@ Evidence sum_up(Findings found, const Changes &changes, const Clues &clues, cons
     return {.sentences = {"Its changes are not in this clone."}};
   const Point &place = found.place;
   Evidence evidence{.reach = factor_of(found.reach, layout),
-                    .strong = found.text.strong() || place.strong(),
+                    .strong = found.text.strong() ||
+                              (place.strong() && !may_be_near_by_chance(place, clues.failure)),
                     .against = found.reach.signal->strength == Strength::Against,
                     .wrote_site = place.strong() && (place.is(signals::test_added) ||
                                                      place.is(signals::failing_line_written)),

@@ -79,6 +79,11 @@ void index_commit(Changes &changes, std::string_view message) {
   static const RE2 harmless(R"(\bNFCI?\b|(?i:\bno (?:\w+ )?functional(?:ity)? changes?\b))",
                             RE2::Latin1);
   static const RE2 switch_on(R"((?i)\b(?:(?:re-?)?enable|turn on|default)\b)", RE2::Latin1);
+  static const RE2 tidy(R"((?i)\b(?:renam|clean ?up|refactor|(?:re|clang-)format|constif|)"
+                        R"((?:simplify|typos?|unused|tidy|whitespace|comments?|factor)\b|)"
+                        R"((?:remove|delete) dead|(?:fix|silence|avoid|suppress).* warning))",
+                        RE2::Latin1);
+  changes.tidies = RE2::PartialMatch(parsing::before(message, "\n"), tidy);
   changes.claims_no_effect = RE2::PartialMatch(message, harmless);
   changes.enables = RE2::PartialMatch(parsing::before(message, "\n"), switch_on);
   for (const std::string_view line : message_lines(message))

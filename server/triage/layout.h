@@ -27,6 +27,13 @@ struct Project {
   std::string marker;
 };
 
+/// Folders of one project's sources, and the tests that are written to exercise them.
+struct Subsystem {
+  std::string name;
+  std::vector<std::string> folders;
+  std::vector<std::string> tests; ///< Globs of paths within the project's suite.
+};
+
 struct Layout {
   std::vector<Area> areas;
   std::vector<Project> projects;
@@ -36,6 +43,7 @@ struct Layout {
   std::vector<std::string> ignored_paths; ///< Globs of files that no builder uses.
   /// Folders that little outside them depends on. One that ends in "/*" stands for its subfolders.
   std::vector<std::string> components;
+  std::vector<Subsystem> subsystems;
   std::vector<std::string> generators; ///< Globs of the sources of programs that write sources.
   /// Where a project may keep a test whose place neither the log nor its suite tells.
   std::vector<std::string> test_folders;

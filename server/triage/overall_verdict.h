@@ -5,6 +5,7 @@
 namespace culprit {
 
 /// The verdict on a whole log: the most urgent of its failures' verdicts, with all their links.
+/// While that is `unknown`, the suspects are ranked over all the undecided failures.
 Verdict overall_verdict(const std::vector<Verdict> &verdicts);
 
 } // namespace culprit

@@ -41,6 +41,13 @@ bool is_remark(const DiffLine &line) {
   return RE2::PartialMatch(line.text, comment) && !RE2::PartialMatch(line.text, directive);
 }
 
+/// A new line that keeps the test from running somewhere, or excuses its failure.
+bool is_restriction(const DiffLine &line) {
+  static const RE2 mark(R"(^\W*(?:XFAIL|UNSUPPORTED|REQUIRES):|^@(?:expectedFailure|skip))",
+                        RE2::Latin1);
+  return line.added && RE2::PartialMatch(line.text, mark);
+}
+
 bool changes_near(const FileChange &file, int number, int distance) {
   return std::ranges::any_of(
       file.lines, [&](const DiffLine &line) { return std::abs(line.number - number) <= distance; });
@@ -115,6 +122,28 @@ bool is_tested_unit(std::string_view path, const Clues &clues) {
          });
 }
 
+/// Of several tests that fail alike, one may well be named after a bystander's file.
+Point point_in_namesake(const FileChange &file, const Clues &clues) {
+  Point point = about(signals::namesake_changed, file);
+  if (!clues.crowd_tests || clues.crowd == 1 || clues.test.empty())
+    return point;
+  const auto alike = std::ranges::count_if(
+      *clues.crowd_tests, [&](const auto &test) { return has(test.second, unit_of(file.path)); });
+  point.diluted = 2 * alike <= clues.crowd;
+  point.amount = point.diluted ? static_cast<double>(alike) / clues.crowd : 1;
+  return point;
+}
+
+/// The file is gone, and the error says that it cannot be found.
+bool is_missed(const FileChange &file, const Clues &clues) {
+  static const RE2 missing(
+      R"((?i)not found|no such file|cannot (?:find|open)|could not find|missing and no)",
+      RE2::Latin1);
+  return file.status == FileStatus::Deleted && is_named(file.path, clues) &&
+         !same_file(clues.file, file.path) && is_build_error(clues.failure) &&
+         RE2::PartialMatch(clues.output, missing);
+}
+
 } // namespace
 
 Point point_in_test(const FileChange &file, const Clues &clues) {
@@ -122,7 +151,11 @@ Point point_in_test(const FileChange &file, const Clues &clues) {
     return about(signals::test_added, file);
   if (const DiffLine *line = failing_line(file, clues))
     return about(signals::failing_line_written, file, line);
-  if (file.lines.empty() || !std::ranges::all_of(file.lines, is_remark))
+  const FailureKind kind = clues.failure.kind;
+  const bool marks_matter = kind == FailureKind::XPass || kind == FailureKind::Unresolved;
+  if (file.lines.empty() || !std::ranges::all_of(file.lines, [&](const DiffLine &line) {
+        return is_remark(line) || (!marks_matter && is_restriction(line));
+      }))
     return about(signals::test_changed, file);
   return {};
 }
@@ -130,6 +163,8 @@ Point point_in_test(const FileChange &file, const Clues &clues) {
 void find_place(const FileChange &file, const Clues &clues, Point &best) {
   if (is_test_input(file.path, clues))
     best.offer(about(signals::test_input_changed, file));
+  if (is_missed(file, clues))
+    best.offer(about(signals::missing_file_removed, file));
   if (same_file(clues.file, file.path))
     best.offer(point_in_failing_file(file, clues));
   else if (is_named(file.path, clues))
@@ -137,7 +172,7 @@ void find_place(const FileChange &file, const Clues &clues, Point &best) {
   else if (!is_build_file(file.path) && unit_of(file.path) == unit_of(clues.file))
     best.offer({&signals::twin_changed, {code_span(file.path), code_span(base_name(clues.file))}});
   if (is_tested_unit(file.path, clues))
-    best.offer(about(signals::namesake_changed, file));
+    best.offer(point_in_namesake(file, clues));
   find_frames(file, clues, best);
 }
 

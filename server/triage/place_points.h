@@ -5,7 +5,7 @@
 
 namespace culprit {
 
-/// `file` is the failing test. Nothing if it only got remarks.
+/// `file` is the failing test. Nothing if it only got remarks, or marks such as `UNSUPPORTED`.
 Point point_in_test(const FileChange &file, const Clues &clues);
 
 /// Offers `best` what ties any other file to the place of the failure.

@@ -9,23 +9,6 @@
 namespace culprit {
 namespace {
 
-/// Empty for a file outside the known projects.
-std::string_view project_of(const FileChange &file, const Layout &layout) {
-  const std::string_view path = file.sole_project.empty() ? file.path : file.sole_project;
-  const auto found =
-      std::ranges::find(layout.projects, path.substr(0, path.find('/')), &Project::name);
-  return found == layout.projects.end() ? std::string_view() : found->name;
-}
-
-/// The rest of the file's path, if it lies in `folder`, which is spelled as in the monorepo.
-std::optional<std::string_view> path_within(const FileChange &file, std::string_view folder) {
-  using parsing::consume;
-  std::string_view path = file.path;
-  if (!file.sole_project.empty() && !(consume(folder, file.sole_project) && consume(folder, "/")))
-    return std::nullopt;
-  return consume(path, folder) && consume(path, "/") ? std::optional(path) : std::nullopt;
-}
-
 std::string_view first_folder(std::string_view path) {
   return has(path, "/") ? parsing::before(path, "/") : "";
 }
@@ -86,11 +69,32 @@ bool is_compiled_apart(const FileChange &file, const Clues &clues, const Layout 
          !matches_any(layout.generators, file.path);
 }
 
+/// Whether the failure would name no backend even if one were at fault.
+bool runs_any_backend(const Clues &clues) {
+  return clues.fresh_toolchain || is_under(clues.test, {"Generic"}) ||
+         has(clues.failure.key_line, "error in backend");
+}
+
 Reach reach(const Signal &signal, std::string_view subject = "") {
   return {&signal, signal.strength == Strength::Against, subject};
 }
 
 } // namespace
+
+std::string_view project_of(const FileChange &file, const Layout &layout) {
+  const std::string_view path = file.sole_project.empty() ? file.path : file.sole_project;
+  const auto found =
+      std::ranges::find(layout.projects, path.substr(0, path.find('/')), &Project::name);
+  return found == layout.projects.end() ? std::string_view() : found->name;
+}
+
+std::optional<std::string_view> path_within(const FileChange &file, std::string_view folder) {
+  using parsing::consume;
+  std::string_view path = file.path;
+  if (!file.sole_project.empty() && !(consume(folder, file.sole_project) && consume(folder, "/")))
+    return std::nullopt;
+  return consume(path, folder) && consume(path, "/") ? std::optional(path) : std::nullopt;
+}
 
 Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout) {
   if (is_failing_test(file, clues, layout) || is_test_input(file.path, clues))
@@ -115,7 +119,7 @@ Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout)
     return reach(signals::not_included);
   if (placed && !contains(clues.projects, project))
     return reach(signals::dependency, project);
-  if (!backend.empty() && !contains(clues.named_backends, backend) && !clues.fresh_toolchain)
+  if (!backend.empty() && !contains(clues.named_backends, backend) && !runs_any_backend(clues))
     return reach(signals::unnamed_backend, backend);
   if (const std::string_view component = component_of(file, layout);
       !component.empty() && !mentions(clues, component) && !has(clues.text, component))

@@ -11,6 +11,11 @@ struct Reach {
   std::string_view subject; ///< The project, backend or component that the signal is about.
 };
 
+/// Empty for a file outside the known projects.
+std::string_view project_of(const FileChange &file, const Layout &layout);
+/// The rest of the file's path, if it lies in `folder`, which is spelled as in the monorepo.
+std::optional<std::string_view> path_within(const FileChange &file, std::string_view folder);
+
 Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout);
 /// Describes a commit whose best file has this reach.
 Point point_of(const Reach &reach, const Clues &clues);

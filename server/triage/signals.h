@@ -39,7 +39,7 @@ inline constexpr Signal unnamed_component{"unnamed_component", 0.296, 0.3, Some,
   "It changes {}, which little else uses and the failure does not mention."};
 inline constexpr Signal not_included{"not_included", 0.0298, 0.03, Some,
   "It changes no header or build file, and the error is in a file that it leaves alone."};
-inline constexpr Signal test_support{"test_support", 0.0718, 0.1, Some,
+inline constexpr Signal test_support{"test_support", 0.0718, 0.05, Some,
   "It changes files that tests may share."};
 inline constexpr Signal other_backend{"other_backend", 0.00994, 0.01, Against,
   "It changes the {} backend, which this test does not run."};
@@ -79,6 +79,8 @@ inline constexpr Signal failing_line_written{"failing_line_written", 199, 200, S
   "It wrote the failing line of {}."};
 inline constexpr Signal test_added{"test_added", 177, 200, Strong,
   "It adds the failing test, {}."};
+inline constexpr Signal missing_file_removed{"missing_file_removed", 150, 150, Strong,
+  "It removes {}, which the error is about."};
 inline constexpr Signal failing_file_changed{"failing_file_changed", 62.5, 60, Strong,
   "It changes the failing file, {}."};
 inline constexpr Signal top_frame_changed{"top_frame_changed", 40, 40, Strong,
@@ -105,12 +107,18 @@ inline constexpr Signal twin_changed{"twin_changed", 2.81, 3, Some,
 // Neighbourhood: the failure's folder.
 inline constexpr Signal same_subsystem{"same_subsystem", 2.37, 2, Some,
   "It changes {}, and the failure is in {} too."};
+inline constexpr Signal exercised{"exercised", 2.3, 2.3, Some,
+  "It changes {}, which the tests in {} exercise."};
+inline constexpr Signal tested_elsewhere{"tested_elsewhere", 0.5, 0.5, Some,
+  "But the tests that come with it are all outside {}."};
 
 // Words: graded by how unlikely it is that the commit has them by chance.
 inline constexpr Signal words_in_message{"words_in_message", 2.18, 1.5, Some,
   "Its message shares words with the failure: {}."};
 inline constexpr Signal words_in_paths{"words_in_paths", 2.56, 1.5, Some,
   "The paths that it changes share words with the failure: {}."};
+inline constexpr Signal words_in_test_paths{"words_in_test_paths", 1.5, 1.5, Some,
+  "The paths of its tests share words with the failure: {}."};
 inline constexpr Signal words_in_lines{"words_in_lines", 2.19, 1.5, Some,
   "Its changed code shares words with the failure: {}."};
 inline constexpr Signal words_nearby{"words_nearby", 1.54, 1.3, Some,
@@ -123,21 +131,29 @@ inline constexpr Signal test_words_in_subject{"test_words_in_subject", 1.54, 1.3
   "Its message or paths share words with the text of the failing test: {}."};
 inline constexpr Signal test_words_in_lines{"test_words_in_lines", 1.57, 1.3, Some,
   "Its changed code shares words with the text of the failing test: {}."};
+inline constexpr Signal test_commands_in_lines{"test_commands_in_lines", 1.3, 1.3, Some,
+  "Its changed code shares words with the commands of the failing test: {}."};
+inline constexpr Signal test_words_nearby{"test_words_nearby", 1.3, 1.3, Some,
+  "The code around its changes shares words with the text of the failing test: {}."};
 
 // Nature: what sort of commit it is, whatever failed.
 inline constexpr Signal enables{"enables", 2.66, 2, Some,
   "Its title says that it turns something on or changes a default."};
 inline constexpr Signal build_file_changed{"build_file_changed", 2.56, 3, Some,
-  "It changes {}, and the build failed outside any source file."};
+  "It changes {}, and it is the build that failed."};
 inline constexpr Signal reland{"reland", 1.74, 1.5, Some,
   "It lands a change again that had been reverted."};
-inline constexpr Signal revert{"revert", 0.3, 0.5, Some,
+inline constexpr Signal revert{"revert", 0.3, 0.25, Some,
   "But it is a revert, and those seldom break anything."};
-inline constexpr Signal no_functional_change{"no_functional_change", 0.335, 0.5, Some,
+inline constexpr Signal no_functional_change{"no_functional_change", 0.335, 0.4, Some,
   "But its message says that it changes no behaviour."};
+inline constexpr Signal tidies{"tidies", 0.4, 0.4, Some,
+  "But its title says that it only tidies up."};
+inline constexpr Signal only_adds{"only_adds", 0.5, 0.5, Some,
+  "But it only adds code, and alters none."};
 
 // Order: what later commits of the range did to the failing test or file.
-inline constexpr Signal test_added_later{"test_added_later", 0.285, 0.3, Some,
+inline constexpr Signal test_added_later{"test_added_later", 0.285, 0.2, Some,
   "But the failing test came only later, with {}."};
 inline constexpr Signal site_changed_later{"site_changed_later", 0.489, 0.5, Some,
   "But {} changed the same file afterwards."};

@@ -135,10 +135,18 @@ void find_phrases(const FileChange &file, const Clues &clues, Point &best) {
         return line.added == added && has(line.text, phrase) && !line.text.starts_with("//");
       });
     };
-    if (const auto line = holding(true);
-        line != file.lines.end() && holding(false) == file.lines.end())
+    const auto line = holding(true);
+    if (line == file.lines.end())
+      continue;
+    if (holding(false) == file.lines.end())
       best.offer({.signal = &signals::phrase_added,
                   .details = {code_span(phrase), code_span(base_name(file.path))},
+                  .exhibit = Exhibit{file.path, *line}});
+    else if (std::ranges::count(file.lines, line->text, &DiffLine::text) ==
+             1) // Else it only moved.
+      best.offer({.signal = &signals::printed_name_changed,
+                  .details = {"changes a line with", code_span(phrase), "the failure shows",
+                              place_of(file, *line)},
                   .exhibit = Exhibit{file.path, *line}});
   }
 }

@@ -24,9 +24,12 @@ void collect_message(const Reachable &commit, WordSets &sets) {
   sets.push_back(&commit.changes().message_words);
 }
 
-/// The tests that come with a change tell what it affects, even where its sources' names do not.
 void collect_paths(const Reachable &commit, WordSets &sets) {
   sets.push_back(&commit.changes().code_path_words);
+}
+
+/// The tests that come with a change tell what it affects, even where its sources' names do not.
+void collect_test_paths(const Reachable &commit, WordSets &sets) {
   if (!commit.excused)
     sets.push_back(&commit.changes().test_path_words);
 }
@@ -50,6 +53,7 @@ void collect_test_lines(const Reachable &commit, WordSets &sets) {
 void collect_subject(const Reachable &commit, WordSets &sets) {
   collect_message(commit, sets);
   collect_paths(commit, sets);
+  collect_test_paths(commit, sets);
 }
 
 struct Overlap {
@@ -166,7 +170,8 @@ std::vector<std::vector<Point>> word_points(const std::vector<Reachable> &range,
                                             const Clues &clues) {
   std::vector<std::vector<Point>> points(range.size());
   add_points(points, range, {signals::words_in_message, 50, collect_message}, clues.words);
-  add_points(points, range, {signals::words_in_paths, 20, collect_paths}, clues.words);
+  add_points(points, range, {signals::words_in_paths, 15, collect_paths}, clues.words);
+  add_points(points, range, {signals::words_in_test_paths, 15, collect_test_paths}, clues.words);
   add_points(points, range, {signals::words_in_lines, 250, collect_lines}, clues.words);
   add_points(points, range, {signals::words_nearby, 100, collect_nearby}, clues.words);
   add_points(points, range, {signals::words_in_tests, 100, collect_test_lines}, clues.words);
@@ -175,6 +180,9 @@ std::vector<std::vector<Point>> word_points(const std::vector<Reachable> &range,
                test->commands);
     add_points(points, range, {signals::test_words_in_subject, 70, collect_subject}, test->text);
     add_points(points, range, {signals::test_words_in_lines, 100, collect_lines}, test->text);
+    add_points(points, range, {signals::test_commands_in_lines, 100, collect_lines},
+               test->commands);
+    add_points(points, range, {signals::test_words_nearby, 100, collect_nearby}, test->text);
   }
   std::ranges::for_each(points, temper);
   return points;

@@ -58,6 +58,7 @@ struct Changes {
   Words test_line_words; ///< Of the changed lines of a few of its tests, once `tests_sampled`.
   bool tests_sampled = false;
   bool claims_no_effect = false; ///< Its message says "NFC" or the like.
+  bool tidies = false;           ///< Its title speaks of renaming, cleaning up or the like.
   bool enables = false; ///< Its title says that it turns something on, or changes a default.
 };
 

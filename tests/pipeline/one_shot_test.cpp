@@ -5,6 +5,7 @@
 #include "server/git/repository_writer.h"
 #include "server/pipeline/candidates.h"
 #include "server/pipeline/one_shot.h"
+#include "server/triage/overall_verdict.h"
 #include "tests/support/shell.h"
 
 #include <fmt/core.h>
@@ -118,6 +119,18 @@ TEST_F(OneShot, TheTestsOwnTextTellsWhatItRuns) {
   const Suspect first = verdict("FAIL: LLVM :: Other/pr1.ll (1 of 1)\n", good).suspects.at(0);
   EXPECT_EQ(first.commit, guilty);
   EXPECT_THAT(first.evidence, Contains(HasSubstr("commands of the failing test: `wobbler`")));
+}
+
+TEST(OverallVerdict, RanksOverAllTheUndecidedFailures) {
+  const auto undecided = [](const char *first, double probability, const char *second) {
+    return Verdict{.confidence = probability,
+                   .suspects = {{.commit = first, .probability = probability},
+                                {.commit = second, .probability = 0.2}}};
+  };
+  const Verdict overall = overall_verdict(
+      {undecided("a", 0.8, "b"), undecided("b", 0.5, "c"), undecided("b", 0.5, "c")});
+  EXPECT_EQ(overall.suspects.at(0).commit, "b");
+  EXPECT_DOUBLE_EQ(overall.confidence, 0.4);
 }
 
 TEST_F(OneShot, KnowsARepositoryOfOneProject) {

@@ -259,6 +259,53 @@ TEST(Evidence, LitTestsCannotBreakAUnitTest) {
     EXPECT_EQ(classify(edit(path, "x"), unit), Want::Plausible) << path;
 }
 
+TEST(Evidence, AnExcerptCanTellItsTest) {
+  for (const char *excerpt : {R"(C:\b\test\Sema\Output\a.c.tmp.o: bad format)",
+                              "0. Program arguments: clang -c /b/clang/test/Sema/a.c"})
+    EXPECT_EQ(find_clues({.excerpt = excerpt}, "", layout()).test, "Sema/a.c");
+}
+
+TEST(Evidence, RemovingAFileThatIsNotFoundIsStrong) {
+  const char *line = "A.cpp:1:1: fatal error: 'llvm/V.h' file not found";
+  const Failure failure{.kind = FailureKind::Compile, .file = "A.cpp", .key_line = line};
+  Changes changes = edit("llvm/include/llvm/V.h", "", "int v;");
+  EXPECT_EQ(classify(changes, failure), Want::Plausible);
+  changes.files[0].status = FileStatus::Deleted;
+  EXPECT_EQ(classify(changes, failure), Want::Strong);
+}
+
+TEST(Evidence, RestrictingATestCannotMakeItFail) {
+  const Changes changes = edit("llvm/test/CodeGen/X86/a.ll", "; XFAIL: windows");
+  EXPECT_EQ(classify(changes, gained("x")), Want::Plausible);
+  EXPECT_EQ(classify(changes, {.kind = FailureKind::XPass, .test = gained("x").test}),
+            Want::Strong);
+}
+
+TEST(Evidence, ATestsNamesakeIsNotStrongForAHangOrInAMixedCrowd) {
+  const Changes changes = edit("llvm/lib/Transforms/MergeICmps.cpp", "f();");
+  const std::string test = "LLVM :: Transforms/MergeICmps/a.ll";
+  EXPECT_EQ(classify(changes, {.kind = FailureKind::Timeout, .test = test}), Want::Plausible);
+  for (const std::string other : {"Transforms/MergeICmps/b.ll", "MC/b.ll"}) {
+    Clues clues = find_clues({.test = test}, "", layout());
+    clues.crowd = 2;
+    clues.crowd_tests =
+        std::make_shared<TestsByName>(TestsByName{{"a.ll", clues.test}, {"b.ll", other}});
+    EXPECT_EQ(weigh(changes, clues, layout()).strong, other != "MC/b.ll");
+  }
+}
+
+TEST(Evidence, ATestsFolderTellsWhatItExercises) {
+  const Clues clues = find_clues({.test = "Clang :: FixIt/a.c"}, "", layout());
+  const auto weight = [&](const char *path, const char *test) {
+    Changes changes = edit(path, "f();", "g();");
+    changes.files.push_back({.path = test});
+    return weigh(changes, clues, layout()).weight;
+  };
+  const double plain = weight("clang/lib/Driver/A.cpp", "clang/test/FixIt/b.c");
+  EXPECT_GT(weight("clang/lib/Sema/A.cpp", "clang/test/FixIt/b.c"), plain);
+  EXPECT_LT(weight("clang/lib/Driver/A.cpp", "clang/test/Driver/b.c"), plain);
+}
+
 TEST(Areas, GoByFunctionInFilesThatHoldOtherThings) {
   const auto areas = [](const std::string &file, const std::string &function) {
     return area_names(
