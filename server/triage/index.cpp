@@ -79,10 +79,13 @@ void index_commit(Changes &changes, std::string_view message) {
   static const RE2 harmless(R"(\bNFCI?\b|(?i:\bno (?:\w+ )?functional(?:ity)? changes?\b))",
                             RE2::Latin1);
   static const RE2 switch_on(R"((?i)\b(?:(?:re-?)?enable|turn on|default)\b)", RE2::Latin1);
-  static const RE2 tidy(R"((?i)\b(?:renam|clean ?up|refactor|(?:re|clang-)format|constif|)"
-                        R"((?:simplify|typos?|unused|tidy|whitespace|comments?|factor)\b|)"
-                        R"((?:remove|delete) dead|(?:fix|silence|avoid|suppress).* warning))",
-                        RE2::Latin1);
+  // Not a bare "simplify", "factor" or "tidy", which also name what LLVM's own tools do.
+  static const RE2 tidy(
+      R"((?i)\b(?:renam(?:e|ing) |clean ?up|refactor|reformat|constif|typos?\b|)"
+      R"(whitespace|factor out|(?:fix|update|add|improve)\w* (?:\w+ )?comment|)"
+      R"(simplify (?:\w+ )?(?:code|logic)|(?:remove|delete|drop).* (?:dead|unused) |)"
+      R"((?:fix|silence|avoid|suppress).* warning))",
+      RE2::Latin1);
   changes.tidies = RE2::PartialMatch(parsing::before(message, "\n"), tidy);
   changes.claims_no_effect = RE2::PartialMatch(message, harmless);
   changes.enables = RE2::PartialMatch(parsing::before(message, "\n"), switch_on);
