@@ -17,13 +17,16 @@ std::string probe_script(std::string_view reproduce) {
   std::vector<std::string_view> steps = split(reproduce, " &&\n");
   const std::string_view last = steps.back();
   steps.pop_back();
+  if (steps.empty()) // Nothing would be built, and a worktree starts empty.
+    return "";
   std::string script;
   // lit fails for a test that is not there yet, which is no sign of the break.
   if (constexpr std::string_view lit = "build/bin/llvm-lit -v "; last.starts_with(lit))
     script = fmt::format("test -e {} || exit 0\n", last.substr(lit.size()));
   for (const std::string_view step : steps)
     script += fmt::format("{} || exit 125\n", step);
-  return fmt::format("{}{} || exit 1", script, last); // A crash's status would abort.
+  // A crash's own status would abort, and a program that is not there must.
+  return fmt::format("{}{} || case $? in 126 | 127) exit 128 ;; *) exit 1 ;; esac", script, last);
 }
 
 } // namespace

@@ -130,6 +130,8 @@ Judgement judge_with_probes(Case facts, const Layout &layout, const ProbedRange 
       answer.kind == AnswerKind::Skipped
           ? fmt::format("A bisection narrowed it to {}, among which its probes were skipped.",
                         count_of(answer.last - answer.first + 1, "commit"))
+      : bisected_commit(facts, probed)
+          ? "A bisection found a commit, but a person has ruled it out."
           : fmt::format("A bisection has had {}, which do not settle it.",
                         count_of(search.total().results(), "result"));
   if (cause == Cause::Unknown) { // What ended the failure is still the fleet's to say.

@@ -3,7 +3,7 @@
 #include "server/bisect/run/log_prior.h"
 #include "server/cli/bisect_progress.h"
 #include "server/cli/log_input.h"
-#include "server/cli/print_failure.h"
+#include "server/cli/terminal.h"
 #include "storage/records/json.h"
 #include "storage/records/text.h"
 
@@ -71,7 +71,7 @@ Conclusion conclude(const Search &search, const LogPrior &log) {
   }
   case AnswerKind::Unfinished:
     end.candidates = leading_suspects(search, posterior, most_listed);
-    end.evidence = {fmt::format("Undecided: that no commit did it has a probability of {}.",
+    end.evidence = {fmt::format("Still undecided; the chance that no commit did it is {}.",
                                 percent(posterior.none.probability))};
     end.answer.probability = end.candidates.empty() ? 0 : end.candidates.front().probability;
     break;
@@ -114,7 +114,8 @@ std::string as_text(const Conclusion &end, const Search &search,
   std::string text;
   if (end.answer.kind == AnswerKind::Commit) {
     const Commit &commit = commits[end.answer.first];
-    text = fmt::format("{} is the first bad commit ({}after {})\n  {}\n  by {}\n", commit.sha,
+    text = fmt::format("{} is the first bad commit ({}after {})\n  {}\n  by {}\n",
+                       Terminal(stdout).paint(Colour::Red, commit.sha),
                        search.deterministic ? "" : percent(end.answer.probability) + ", ", runs,
                        printable(commit.title), printable(commit.author));
     for (const std::string &sentence : end.evidence)
@@ -158,7 +159,9 @@ int run_bisect(const BisectArguments &arguments, const Config &config) {
   if (arguments.log) {
     ParsedLog parsed = parse_file(*arguments.log, config.parse);
     if (parsed.failures.empty())
-      fmt::print(stderr, "warning: the log shows no failure, so every failing probe is bad\n");
+      fmt::print(
+          stderr, "{}",
+          Terminal(stderr).warning("the log shows no failure, so every failing probe is bad"));
     log = weigh_log(parsed, repository, range, config.layout);
     options.wanted = std::move(parsed.failures);
   }
@@ -190,7 +193,8 @@ int run_bisect(const BisectArguments &arguments, const Config &config) {
   fmt::print("{}", (arguments.json ? as_json : as_text)(end, search, commits));
   std::fflush(stdout);
   if (unfinished)
-    fmt::print(stderr, "note: run it again with a higher --max-runs to go on\n");
+    fmt::print(stderr, "{}",
+               Terminal(stderr).note("run it again with a higher --max-runs to go on"));
   else
     journal.finish();
   return 0;

@@ -1,7 +1,7 @@
 #include "server/cli/bisect_progress.h"
 
 #include "server/bisect/next_probe.h"
-#include "server/cli/print_failure.h"
+#include "server/cli/terminal.h"
 #include "storage/records/text.h"
 
 #include <fmt/format.h>

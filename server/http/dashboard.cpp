@@ -18,6 +18,12 @@ Response get_page(const Call & /*call*/) {
                       {"Referrer-Policy", "no-referrer"}}};
 }
 
+Response get_missing_page(const Call &call) {
+  Response page = get_page(call);
+  page.status = 404;
+  return page;
+}
+
 Response get_script(const Call & /*call*/) {
   return {.content_type = "text/javascript; charset=utf-8", .body = std::string(app_js())};
 }

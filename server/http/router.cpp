@@ -65,6 +65,10 @@ Match find_route(const Request &request) {
       add_query(match, *url);
     return match;
   }
+  // The page itself says that there is no such page, and forgives a final slash.
+  static const Route missing_page{"GET", "", get_missing_page};
+  if (allowed.empty() && method == "GET" && !segments.empty() && segments.front() != "api")
+    return {&missing_page};
   if (allowed.empty())
     throw HttpError(404, "there is no such route; /api/v1/openapi.json lists them");
   HttpError error(405, "this route takes only " + allowed);

@@ -79,6 +79,7 @@ Response get_status(const Call &call);
 Response get_openapi(const Call &call);
 // dashboard.cpp
 Response get_page(const Call &call);
+Response get_missing_page(const Call &call);
 Response get_script(const Call &call);
 Response get_styles(const Call &call);
 Response get_icon(const Call &call);

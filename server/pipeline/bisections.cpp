@@ -2,7 +2,6 @@
 
 #include "server/bisect/plan.h"
 #include "server/bisect/reading.h"
-#include "server/pipeline/intake.h"
 #include "server/triage/grouping.h"
 #include "storage/bisections.h"
 #include "storage/commits.h"
@@ -20,7 +19,7 @@ namespace {
 void tell(Db &db, const Bisection &bisection, const std::string &text) {
   if (const std::optional<Id> finding = finding_of(db, bisection)) {
     const Id incident = load_finding(db, *finding).incident;
-    add_event(db, incident, {lab_time(db), EventKind::Narrowed, text});
+    add_event(db, incident, {std::time(nullptr), EventKind::Narrowed, text});
     spdlog::info("incident {}: {}", incident, text);
   }
 }

@@ -6,6 +6,7 @@
 #include "server/triage/links.h"
 #include "server/triage/reverts.h"
 #include "server/triage/timeline.h"
+#include "storage/bisections.h"
 #include "storage/commits.h"
 #include "storage/decisions.h"
 #include "storage/failures.h"
@@ -59,6 +60,15 @@ void load_from_findings(Db &db, Incident &incident, const std::vector<Finding> &
   }
 }
 
+/// Decisions and bisections go by the wall clock, and what they bring about cannot precede them.
+Time time_of_change(Db &db, Id incident) {
+  const std::optional<Bisection> bisection = bisection_of_incident(db, incident);
+  if (bisection && bisection->state == BisectionState::Running)
+    return std::time(nullptr);
+  const std::vector<Event> newest = load_timeline(db, incident, 1);
+  return std::max(lab_time(db), newest.empty() ? 0 : newest.front().time);
+}
+
 } // namespace
 
 void refresh_incident(Db &db, Id id, const Layout &layout) {
@@ -78,7 +88,7 @@ void refresh_incident(Db &db, Id id, const Layout &layout) {
   std::vector<std::string> areas = areas_of_failure(layout.areas, incident.failure);
   std::ranges::copy(linked_areas(incident.verdict), std::back_inserter(areas));
   save_incident(db, incident, areas);
-  for (const Event &event : events_between(before, incident, lab_time(db)))
+  for (const Event &event : events_between(before, incident, time_of_change(db, id)))
     add_event(db, id, event);
   if (incident.broken_to > 0 || !before.passing.empty())
     queue_survey(db, id);

@@ -5,6 +5,7 @@
 #include "storage/failures.h"
 #include "storage/findings.h"
 
+#include <ranges>
 #include <set>
 
 namespace culprit {
@@ -66,18 +67,18 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
       history.findings.size() > 1 || std::ranges::any_of(history.findings, &Finding::intermittent)
           ? kept_passes_of_spell
           : kept_passes;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    if (sample.kind == FailureKind::Infra && run->worker != first.worker)
+  for (const StepRun &run : std::views::reverse(runs)) {
+    if (sample.kind == FailureKind::Infra && run.worker != first.worker)
       continue; // Another machine's pass says nothing about this one.
-    const Outcome outcome = failed(*run) ? Outcome::Failed
-                                         : outcome_without_failure(*run, lit_runs_needed,
-                                                                   same_test.contains(run->build));
+    const Outcome outcome =
+        failed(run) ? Outcome::Failed
+                    : outcome_without_failure(run, lit_runs_needed, same_test.contains(run.build));
     if (earlier_passes >= kept) {
       history.observations.back().stands_for += outcome == Outcome::Passed ? 1 : 0;
       continue;
     }
-    history.observations.push_back({lane, first.builder, *run, outcome, false, first.test});
-    earlier_passes += outcome == Outcome::Passed && run->position < since ? 1 : 0;
+    history.observations.push_back({lane, first.builder, run, outcome, false, first.test});
+    earlier_passes += outcome == Outcome::Passed && run.position < since ? 1 : 0;
   }
 }
 

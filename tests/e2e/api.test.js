@@ -96,6 +96,9 @@ describe("the API", () => {
     await assertProblem(daemon.request("incidents?state=shut"), 400, /one of open, reverted/);
     await assertProblem(daemon.request("incidents?stat=open"), 400, /unknown parameter 'stat'/);
     await assertProblem(daemon.request("incidents/99"), 404, /no incident 99/);
+    await assertProblem(daemon.request("nonesuch"), 404, /no such route/);
+    const page = await fetch(`${daemon.url}/nonesuch`);
+    assert.deepEqual([page.status, (await page.text()).includes("app.js")], [404, true]);
     await assertProblem(daemon.request("builds/b/4294967298"), 404, /no build 4294967298/);
     await assertProblem(daemon.request("status", { method: "DELETE" }), 405, /only GET/);
   });

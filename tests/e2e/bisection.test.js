@@ -30,7 +30,6 @@ const toyHistory = () =>
     [`llvm/lib/IR/Pass${number}.cpp`]: `int run() { return ${number === 5 ? 1 : 0}; }\n`,
     "llvm/test/lit.cfg.py":
       "import lit.formats\nconfig.name = 'LLVM'\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.test']\n",
-    "build/bin/llvm-lit": "#!/bin/sh\nsh llvm/test/verify.sh\n", // For the command to paste.
     "llvm/test/verify.sh": '! grep -rq "return 1" "$(dirname "$0")/../lib"\n',
     "llvm/test/verify.test": "# RUN: sh %S/verify.sh\n",
   }));
@@ -175,7 +174,8 @@ describe("a daemon without a Buildbot", () => {
     assert.equal((await daemon.post("incidents/1/bisection", {})).status, 409);
     await daemon.stop();
 
-    const { command } = bisection;
+    // The builder's options are not known, so the person says what to run.
+    const command = bisection.command.replace(/ COMMAND$/, " sh llvm/test/verify.sh");
     const env = { XDG_CACHE_HOME: newFolder(), PATH: `${dirname(program)}:${process.env.PATH}` };
     const { stdout, stderr } = spawnSync("sh", ["-c", command], {
       cwd: path,

@@ -68,9 +68,10 @@ describe("a decision", () => {
       ["mute", "confirm"],
     );
     assert.equal(
-      incident.timeline.at(-1).text,
+      incident.timeline.at(-2).text,
       `A person confirmed ${first.slice(0, 10)}: \`\` \`@all\` <b> \`\`.`,
     );
+    assert.match(incident.timeline.at(-1).text, /^Blamed on #2/);
     assert.equal(incident.comment, null);
 
     await decide({ action: "unmute" });

@@ -208,7 +208,10 @@ TEST(BisectPaste, ABuildBreakSkipsAndAMissingTestPasses) {
   verdict.remedy.reproduce = "# A note\nninja -C build &&\nbuild/bin/llvm-lit -v a.ll";
   EXPECT_EQ(bisect_command(verdict),
             "culprit bisect --repo . --good aaa --bad bbb -- sh -c 'test -e a.ll || exit 0\n"
-            "ninja -C build || exit 125\nbuild/bin/llvm-lit -v a.ll || exit 1'");
+            "ninja -C build || exit 125\nbuild/bin/llvm-lit -v a.ll || case $? in 126 | 127) exit "
+            "128 ;; *) exit 1 ;; esac'");
+  verdict.remedy.reproduce = "build/bin/llvm-lit -v a.ll";
+  EXPECT_TRUE(bisect_command(verdict).ends_with("-- COMMAND"));
   EXPECT_EQ(bisect_command({}), "");
 }
 

@@ -55,7 +55,10 @@ function Page({ path }: { path: string }): JSX.Element {
 }
 
 function Chosen({ path }: { path: string }): JSX.Element {
-  const [first = "", ...rest] = path.slice(1).split("/").map(decodeURIComponent);
+  const [first = "", ...rest] = path
+    .replace(/^\/|\/$/g, "")
+    .split("/")
+    .map(decodeURIComponent);
   return pages[first]?.(...rest) ?? <h1>There is no such page</h1>;
 }
 

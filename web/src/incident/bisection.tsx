@@ -46,7 +46,8 @@ export function Bisection({ incident }: { incident: Api["IncidentDetail"] }): JS
       <div class="bar">
         <span class="muted">
           {note && <Sentence text={note} />}
-          {runs_left !== null && ` About ${countOf(Math.ceil(runs_left), "more probe")}.`}
+          {runs_left !== null &&
+            ` About ${countOf(Math.max(1, Math.ceil(runs_left)), "more probe")}.`}
           {budget && ` ${budget.left} of today's ${budget.daily} probes are left.`}
         </span>
         {can_start && (
