@@ -99,7 +99,7 @@ std::vector<Verdict> judge_each(const std::vector<Clues> &all, const Repository 
   std::vector<Companion> companions;
   for (const Clues &clues : all) {
     Judgement judgement = judge_failure(clues);
-    if (judgement.strong)
+    if (judgement.proven)
       add_once(companions, companion_of(judgement.verdict.suspects.front().commit, clues.failure));
     verdicts.push_back(std::move(judgement.verdict));
   }

@@ -41,7 +41,7 @@ std::vector<Point> nature_points(const Reachable &commit, const Clues &clues) {
   if (const auto file = std::ranges::find_if(commit.files, is_build_file, &FileChange::path);
       file != commit.files.end() && build_files_matter(commit, clues.failure))
     points.push_back({&signals::build_file_changed, {code_span((*file)->path)}});
-  if (const std::optional<Undo> &undo = commit.candidate->commit.undo)
+  if (const std::optional<Undo> &undo = commit.candidate->commit.undo; undo && !undo->fix)
     points.push_back({undo->reland ? &signals::reland : &signals::revert});
   if (commit.changes().enables)
     points.push_back({&signals::enables});

@@ -48,6 +48,15 @@ bool is_restriction(const DiffLine &line) {
   return line.added && RE2::PartialMatch(line.text, mark);
 }
 
+/// FileCheck reads from the top, so a case that is added further down leaves the failing one as it
+/// was.
+bool only_extends(const FileChange &test, const Failure &failure) {
+  return failure.kind == FailureKind::FileCheck && failure.line && !test.lines.empty() &&
+         std::ranges::all_of(test.lines, [&](const DiffLine &line) {
+           return line.added && line.number > *failure.line && !has(line.text, "RUN:");
+         });
+}
+
 bool changes_near(const FileChange &file, int number, int distance) {
   return std::ranges::any_of(
       file.lines, [&](const DiffLine &line) { return std::abs(line.number - number) <= distance; });
@@ -156,7 +165,8 @@ Point point_in_test(const FileChange &file, const Clues &clues) {
   if (file.lines.empty() || !std::ranges::all_of(file.lines, [&](const DiffLine &line) {
         return is_remark(line) || (!marks_matter && is_restriction(line));
       }))
-    return about(signals::test_changed, file);
+    return about(only_extends(file, clues.failure) ? signals::test_extended : signals::test_changed,
+                 file);
   return {};
 }
 

@@ -91,6 +91,8 @@ inline constexpr Signal crash_line_changed{"crash_line_changed", 20, 20, Strong,
   "It changes {} right where the run ended."};
 inline constexpr Signal namesake_changed{"namesake_changed", 11.6, 12, Strong,
   "It changes {}, which the failing test is named after."};
+inline constexpr Signal test_extended{"test_extended", 5, 5, Some,
+  "It adds to the failing test, {}, but only after the check that fails."};
 inline constexpr Signal test_input_changed{"test_input_changed", 10, 10, Some,
   "It changes {}, which the test reads."};
 inline constexpr Signal crash_site_changed{"crash_site_changed", 4.82, 6, Some,

@@ -194,6 +194,17 @@ TEST_F(Blame, TheCommitThatAddsAFailingTest) {
   EXPECT_THAT(commented(), ElementsAre(culprit));
 }
 
+TEST_F(Blame, NotABystanderThatAddedACaseBelowTheFailingCheck) {
+  const std::string test = std::string(500, '\n') + "; CHECK: ret\n";
+  land("llvm/test/Other/b.ll", test);
+  run_tests("b");
+  land("llvm/test/Other/b.ll", test + "; CHECK: nop\n");
+  land_bystander();
+  for (int i = 0; i < 3; ++i)
+    run_tests("b", {traceless()});
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
 TEST_F(Blame, NotABystanderThatTouchedOneOfManyBrokenTests) {
   run_tests("b");
   land_bystander();
