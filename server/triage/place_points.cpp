@@ -75,6 +75,19 @@ bool changes_only_far_from(const FileChange &file, const Clues &clues) {
          });
 }
 
+/// A name becomes unknown in a file by its use, or by a change to what the file declares or
+/// includes.
+bool leaves_unknown_name_alone(const FileChange &file, const Clues &clues) {
+  if (!clues.name_is_unknown || clues.failure.kind != FailureKind::Compile || file.lines.empty() ||
+      file.status != FileStatus::Modified)
+    return false;
+  const auto name = std::ranges::find(clues.names, Mention::Named, &NameClue::mention);
+  return name != clues.names.end() && std::ranges::none_of(file.lines, [&](const DiffLine &line) {
+           return has(line.text, name->name) ||
+                  parsing::starts_with_any(line.text, {"#", "using ", "namespace "});
+         });
+}
+
 Point point_in_failing_file(const FileChange &file, const Clues &clues) {
   constexpr int same_statements = 10;
   const Failure &failure = clues.failure;
@@ -85,6 +98,8 @@ Point point_in_failing_file(const FileChange &file, const Clues &clues) {
                  file);
   if (const DiffLine *line = failing_line(file, clues))
     return about(signals::failing_line_written, file, line);
+  if (leaves_unknown_name_alone(file, clues))
+    return about(signals::failing_file_changed_otherwise, file);
   return about(changes_only_far_from(file, clues) ? signals::failing_file_changed_elsewhere
                                                   : signals::failing_file_changed,
                file);

@@ -99,6 +99,8 @@ inline constexpr Signal crash_site_changed{"crash_site_changed", 4.82, 6, Some,
   "It changes {}, where the run ended."};
 inline constexpr Signal failing_file_changed_elsewhere{"failing_file_changed_elsewhere", 4.95, 5, Some,
   "It changes {}, but far from the failing line."};
+inline constexpr Signal failing_file_changed_otherwise{"failing_file_changed_otherwise", 4, 4, Strong,
+  "It changes {}, but neither the unknown name nor what the file includes."};
 inline constexpr Signal named_file_changed{"named_file_changed", 4.5, 4.5, Some,
   "It changes {}, which the log names."};
 inline constexpr Signal lower_frame_changed{"lower_frame_changed", 4, 4, Some,

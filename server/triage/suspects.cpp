@@ -24,7 +24,9 @@ void temper(Evidence &evidence) {
   constexpr double telling = 4; // A signal's estimate.
   double pointed = evidence.reach;
   for (const auto &[signal, amount] : evidence.amounts)
-    if (signal->estimate >= telling)
+    if (signal == &signals::namesake_changed) // Everyday work on a component edits that file.
+      evidence.strong = evidence.changed_cause;
+    else if (signal->estimate >= telling)
       pointed *= std::pow(signal->factor, amount);
   const double vague = std::sqrt(evidence.weight / pointed);
   evidence.weight = pointed * (vague < 1 ? std::sqrt(vague) : 2 - 1 / vague);

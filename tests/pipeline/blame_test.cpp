@@ -205,6 +205,28 @@ TEST_F(Blame, NotABystanderThatAddedACaseBelowTheFailingCheck) {
   EXPECT_THAT(comments(), IsEmpty());
 }
 
+TEST_F(Blame, NotABystanderInTheFileWhereAnOldNameBecameUnknown) {
+  const std::string source = "llvm/lib/IR/A.cpp";
+  land(source, "void f() {\n  use(nullopt);\n}\n");
+  run_tests("b");
+  land(source, "void f() {\n  use(nullopt);\n  more();\n}\n");
+  land("llvm/include/llvm/IR/A.h", "int g();\n");
+  for (int i = 0; i < 3; ++i)
+    submit(make_build(
+        "b", {make_step("compile", Result::Failure,
+                        source + ":2:7: error: use of undeclared identifier 'nullopt'\n")}));
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
+TEST_F(Blame, NotABystanderInTheFileThatTheTestIsNamedAfter) {
+  run_tests("b");
+  land_bystander("llvm/lib/Support");
+  land("llvm/lib/Analysis/ValueTracking.cpp", "int f();");
+  for (int i = 0; i < 3; ++i)
+    run_tests("b", {traceless("Analysis/ValueTracking/a.ll")});
+  EXPECT_THAT(comments(), IsEmpty());
+}
+
 TEST_F(Blame, NotABystanderThatTouchedOneOfManyBrokenTests) {
   run_tests("b");
   land_bystander();
