@@ -98,10 +98,10 @@ Point point_in_failing_file(const FileChange &file, const Clues &clues) {
                  file);
   if (const DiffLine *line = failing_line(file, clues))
     return about(signals::failing_line_written, file, line);
-  if (leaves_unknown_name_alone(file, clues))
-    return about(signals::failing_file_changed_otherwise, file);
-  return about(changes_only_far_from(file, clues) ? signals::failing_file_changed_elsewhere
-                                                  : signals::failing_file_changed,
+  if (changes_only_far_from(file, clues))
+    return about(signals::failing_file_changed_elsewhere, file);
+  return about(leaves_unknown_name_alone(file, clues) ? signals::failing_file_changed_otherwise
+                                                      : signals::failing_file_changed,
                file);
 }
 
