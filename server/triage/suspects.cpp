@@ -22,12 +22,18 @@ void clear(Weighed &suspect, std::string why) {
 /// vague signals together at most double a commit's odds.
 void temper(Evidence &evidence) {
   constexpr double telling = 4; // A signal's estimate.
-  double pointed = evidence.reach;
-  for (const auto &[signal, amount] : evidence.amounts)
+  double strong = 1;
+  double lesser = 1; // Mostly tells again what another signal has told, so only the best counts.
+  for (const auto &[signal, amount] : evidence.amounts) {
+    const double factor = std::pow(signal->factor, amount);
     if (signal == &signals::namesake_changed) // Everyday work on a component edits that file.
       evidence.strong = evidence.changed_cause;
+    else if (signal->strength == Strength::Strong)
+      strong *= factor;
     else if (signal->estimate >= telling)
-      pointed *= std::pow(signal->factor, amount);
+      lesser = std::max(lesser, factor);
+  }
+  const double pointed = evidence.reach * std::max(strong, lesser);
   const double vague = std::sqrt(evidence.weight / pointed);
   evidence.weight = pointed * (vague < 1 ? std::sqrt(vague) : 2 - 1 / vague);
 }
