@@ -61,8 +61,7 @@ Outcome outcome_in(const Build &build, const StepLogs &logs, const std::string &
       if (other.signature == failure.signature)
         return Outcome::Failed;
       same_test = same_test || (follows_one_test(failure) && other.test == failure.test);
-      run.other_trouble =
-          run.other_trouble || other.test.empty() || other.kind == FailureKind::Infra;
+      run.other_trouble = run.other_trouble || is_other_trouble(other);
     }
   }
   return outcome_without_failure(run, lit_runs + (failure.test.empty() ? 1 : 0), same_test);

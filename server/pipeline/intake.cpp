@@ -61,9 +61,7 @@ void take_in(Store &store, const History &history, Id id, const ParseOptions &op
             suites.insert(test_suite(failure)).second)
           note_suite(db, build.builder, test_suite(failure));
       }
-      save_parsed_step(db, *step, std::ranges::any_of(failures, [](const Failure &failure) {
-                         return failure.test.empty() || failure.kind == FailureKind::Infra;
-                       }));
+      save_parsed_step(db, *step, std::ranges::any_of(failures, is_other_trouble));
     }
     history.place_build(db, build);
     finish_build(db, id);

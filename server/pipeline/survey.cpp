@@ -1,7 +1,7 @@
 #include "server/pipeline/survey.h"
 
+#include "server/pipeline/refreshing.h"
 #include "server/pipeline/witnesses.h"
-#include "server/triage/grouping.h"
 #include "storage/incidents.h"
 #include "storage/queues.h"
 
@@ -29,8 +29,7 @@ void record_surveys(Db &db, const std::vector<Incident> &incidents) {
   for (const Incident &incident : incidents) {
     save_survey(db, incident);
     finish_survey(db, incident.id);
-    if (commit_of_key(incident.key))
-      queue_comment(db, incident.key);
+    queue_comment_for(db, incident.key);
   }
 }
 

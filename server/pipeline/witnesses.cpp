@@ -61,11 +61,14 @@ Witnesses find_witnesses(Db &db, Rosters &rosters, Profiles &profiles, const Wit
 
   Witnesses witnesses;
   std::vector<BuilderProfile> passing, failing;
-  for (const Id id : first_tested_builds(db, query.from, query.to))
-    if (const Build build = load_build(db, id); passing.size() < query.limit && is_witness(build)) {
+  for (const Id id : first_tested_builds(db, query.from, query.to)) {
+    if (passing.size() >= query.limit)
+      break;
+    if (const Build build = load_build(db, id); is_witness(build)) {
       witnesses.builders.push_back(build.builder);
       passing.push_back(profiles.of(db, build));
     }
+  }
   if (passing.empty())
     return witnesses;
   for (const std::string &name : query.failing)

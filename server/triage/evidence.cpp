@@ -54,10 +54,7 @@ void discount_for_crowd(Point &test, const Changes &changes, const Clues &clues)
   test.diluted = true;
 }
 
-bool is_telling(const Point &point) {
-  constexpr double telling = 4;
-  return point && point.signal->estimate >= telling;
-}
+bool is_telling(const Point &point) { return point && point.signal->estimate >= telling_estimate; }
 
 /// A race or a hang strikes where it likes, so being near it once is not enough for blame.
 bool may_be_near_by_chance(const Point &place, const Failure &failure) {

@@ -25,6 +25,9 @@ struct Signal {
   std::string_view sentence; ///< A format string.
 };
 
+/// From this estimate on, a signal points at a commit rather than hinting at it.
+constexpr double telling_estimate = 4;
+
 namespace signals {
 using enum Strength;
 

@@ -52,4 +52,8 @@ std::vector<Failure> failures_of_step(const Step &step, std::vector<Failure> par
   return parsed;
 }
 
+bool is_other_trouble(const Failure &failure) {
+  return failure.test.empty() || failure.kind == FailureKind::Infra;
+}
+
 } // namespace culprit

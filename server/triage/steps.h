@@ -16,4 +16,8 @@ bool needs_parsing(const Build &build, const Step &step);
 /// a log that just stops.
 std::vector<Failure> failures_of_step(const Step &step, std::vector<Failure> parsed);
 
+/// Whether it is something other than a lit test's own failure, and so may have kept tests from
+/// running.
+bool is_other_trouble(const Failure &failure);
+
 } // namespace culprit

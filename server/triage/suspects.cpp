@@ -21,7 +21,6 @@ void clear(Weighed &suspect, std::string why) {
 /// third have none, and their bystanders still share folders and words with them. So there the
 /// vague signals together at most double a commit's odds.
 void temper(Evidence &evidence) {
-  constexpr double telling = 4; // A signal's estimate.
   double strong = 1;
   double lesser = 1; // Mostly tells again what another signal has told, so only the best counts.
   for (const auto &[signal, amount] : evidence.amounts) {
@@ -30,7 +29,7 @@ void temper(Evidence &evidence) {
       evidence.strong = evidence.changed_cause;
     else if (signal->strength == Strength::Strong)
       strong *= factor;
-    else if (signal->estimate >= telling)
+    else if (signal->estimate >= telling_estimate)
       lesser = std::max(lesser, factor);
   }
   const double pointed = evidence.reach * std::max(strong, lesser);
