@@ -60,3 +60,34 @@ CREATE TABLE pull_touches (
   PRIMARY KEY (pull, area, path, function)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX pull_touches_by_area ON pull_touches (area);
+
+-- Retention --------------------------------------------------------------------------------------
+
+-- The steps that have frames, in the order in which those came. `stored_at` is wall-clock time, and
+-- `bytes` are compressed.
+CREATE TABLE kept_logs (
+  id INTEGER PRIMARY KEY, step INTEGER NOT NULL UNIQUE REFERENCES steps,
+  stored_at INTEGER NOT NULL, bytes INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE log_totals (bytes INTEGER NOT NULL, expired INTEGER NOT NULL) STRICT;
+INSERT INTO log_totals VALUES (0, 0);
+
+CREATE TRIGGER frame_added AFTER INSERT ON log_frames BEGIN
+  INSERT INTO kept_logs VALUES (NULL, new.step, CAST(strftime('%s') AS INTEGER), length(new.data))
+    ON CONFLICT (step) DO UPDATE SET bytes = bytes + excluded.bytes;
+  UPDATE log_totals SET bytes = bytes + length(new.data);
+END;
+
+-- See log_remains.h.
+CREATE TABLE log_remains (step INTEGER PRIMARY KEY REFERENCES steps, data BLOB NOT NULL) STRICT;
+
+-- Reindexing -------------------------------------------------------------------------------------
+
+-- The failures of the builds that were parsed again, as they were before. Empty unless a reindex is
+-- under way. `successor` is the track that stands for one now.
+CREATE TABLE former_failures (
+  id INTEGER PRIMARY KEY, build INTEGER NOT NULL REFERENCES builds, step INTEGER NOT NULL,
+  track TEXT NOT NULL, test TEXT NOT NULL, log_line INTEGER, incident INTEGER, successor TEXT
+) STRICT;
+CREATE INDEX former_failures_by_build ON former_failures (build);
