@@ -12,7 +12,7 @@ using Strings = std::vector<std::string>;
 Step read_step(Rows &row) {
   Step step;
   row.into(step.id, step.name, step.result, step.log_bytes, step.truncated, step.parsed,
-           step.finished_lit_runs);
+           step.finished_lit_runs, step.log_expired);
   step.sections = decode<Strings>(row.take<std::string>());
   return step;
 }
@@ -95,7 +95,7 @@ Build load_build(Db &db, Id id) {
   build.checkouts = decode<Strings>(row.take<std::string>());
   build.tags = decode<Strings>(row.take<std::string>());
   build.steps = db.query("SELECT id, name, result, log_bytes, truncated, parsed, finished_lit_runs,"
-                         " sections FROM steps WHERE build = ? ORDER BY ordinal",
+                         " log_expired, sections FROM steps WHERE build = ? ORDER BY ordinal",
                          id)
                     .all(read_step);
   return build;

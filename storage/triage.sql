@@ -26,7 +26,7 @@ CREATE TABLE steps (
   ordinal INTEGER NOT NULL, name TEXT NOT NULL, result TEXT NOT NULL, log_bytes INTEGER NOT NULL,
   truncated INTEGER NOT NULL, parsed INTEGER NOT NULL DEFAULT 0,
   finished_lit_runs INTEGER NOT NULL DEFAULT 0, other_trouble INTEGER NOT NULL DEFAULT 0,
-  sections TEXT NOT NULL DEFAULT '[]',
+  sections TEXT NOT NULL DEFAULT '[]', log_expired INTEGER NOT NULL DEFAULT 0,
   UNIQUE (build, name)
 ) STRICT;
 

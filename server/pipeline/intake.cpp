@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::string_view clock_setting = "lab time";
 
+} // namespace
+
 std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOptions options) {
   if (!needs_parsing(build, step))
     return {};
@@ -29,8 +31,6 @@ std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOpt
   step.sections = std::move(log.sections);
   return failures_of_step(step, std::move(log.failures));
 }
-
-} // namespace
 
 void take_in(Store &store, const History &history, Id id, const ParseOptions &options) {
   std::vector<std::pair<const Step *, std::vector<Failure>>> parsed;

@@ -5,6 +5,10 @@
 
 namespace culprit {
 
+/// The failures in the stored log of `step`, one of the build's. Notes in `step` what else it
+/// finds.
+std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOptions options);
+
 /// Also dequeues the build, queues the tracks that it bears on, and moves the lab's clock.
 void take_in(Store &store, const History &history, Id id, const ParseOptions &options);
 

@@ -3,6 +3,7 @@
 #include "server/triage/configure_steps.h"
 #include "storage/builds.h"
 #include "storage/configure_logs.h"
+#include "storage/log_remains.h"
 #include "storage/logs.h"
 
 namespace culprit {
@@ -14,19 +15,14 @@ BuildSetup read_step(Db &db, const Step &step, std::int64_t bytes) {
   return reader.finish();
 }
 
-/// The runs of CMake in the steps before the one named `last`. A step of another name is read only
-/// as far as its header.
+/// The runs of CMake in the steps before the one named `last`.
 std::vector<Configure> configures_before(Db &db, const Build &build, std::string_view last) {
-  constexpr std::int64_t header_bytes = 32 << 10;
-  constexpr std::int64_t configure_bytes = 4 << 20;
   std::vector<Configure> all;
   for (const Step &step : build.steps) {
     if (step.name == last)
       break;
     if (step.log_bytes > 0)
-      for (Configure &configure :
-           read_step(db, step, is_configure_step(step.name) ? configure_bytes : header_bytes)
-               .configures) {
+      for (Configure &configure : setup_at_start(db, step).configures) {
         configure.log_line = 0;
         all.push_back(std::move(configure));
       }
@@ -52,11 +48,24 @@ std::vector<Configure> borrow_configures(Db &db, const Build &build, std::string
 
 } // namespace
 
+BuildSetup setup_of_step(Db &db, const Step &step) {
+  return step.log_expired ? load_remains(db, step.id).value().setup
+                          : read_step(db, step, LogPacker::max_bytes);
+}
+
+BuildSetup setup_at_start(Db &db, const Step &step) {
+  constexpr std::int64_t header_bytes = 32 << 10;
+  constexpr std::int64_t configure_bytes = 4 << 20;
+  if (step.log_expired)
+    return load_remains(db, step.id).value().setup_at_start;
+  return read_step(db, step, is_configure_step(step.name) ? configure_bytes : header_bytes);
+}
+
 StoredSetup load_setup(Db &db, const Build &build, std::string_view step) {
   StoredSetup stored;
   if (const auto failed = std::ranges::find(build.steps, step, &Step::name);
       failed != build.steps.end())
-    stored.setup = read_step(db, *failed, LogPacker::max_bytes);
+    stored.setup = setup_of_step(db, *failed);
   std::vector<Configure> &configures = stored.setup.configures;
   std::vector<Configure> earlier = configures_before(db, build, step);
   stored.own = !earlier.empty() || !configures.empty();

@@ -32,7 +32,8 @@ struct Step {
   std::string name;
   Result result = Result::Success;
   std::vector<LogFrame> frames; ///< Filled only on the way into the database.
-  std::int64_t log_bytes = 0;   ///< 0 when no log is stored.
+  std::int64_t log_bytes = 0;   ///< 0 when no log was ever stored.
+  bool log_expired = false;     ///< Only its remains are left; see log_remains.h.
   bool truncated = false;       ///< The log, or the list of its failures, met a limit.
   bool parsed = false;
   int finished_lit_runs = 0;

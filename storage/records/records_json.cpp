@@ -9,6 +9,7 @@ void to_json(Json &out, const Step &step) {
   out = {{"name", step.name},
          {"result", to_string(step.result)},
          {"log_bytes", step.log_bytes},
+         {"log_expired", step.log_expired},
          {"truncated", step.truncated}};
 }
 

@@ -31,17 +31,17 @@ export function syntheticHistory(count) {
 }
 
 /** A `lit -v` run in which `failing` tests find the line "`key`: 0" in their output. */
-export function litLog(key, failing, passing) {
+export function litLog(key, failing, passing, folder = "Some") {
   const total = failing + passing;
   const stars = "*".repeat(20);
   const lines = [`-- Testing: ${total} tests, 8 workers --`];
   for (let n = 0; n < total; n++) {
-    const test = `LLVM :: Transforms/Some/test-${n}.ll`;
+    const test = `LLVM :: Transforms/${folder}/test-${n}.ll`;
     lines.push(`${n < failing ? "FAIL" : "PASS"}: ${test} (${n + 1} of ${total})`);
     if (n < failing)
       lines.push(
         `${stars} TEST '${test}' FAILED ${stars}\nExit Code: 1\n`,
-        `/b/llvm/test/Transforms/Some/test-${n}.ll:3:15: error: CHECK-NEXT: is not on the line after the previous match`,
+        `/b/llvm/test/Transforms/${folder}/test-${n}.ll:3:15: error: CHECK-NEXT: is not on the line after the previous match`,
         "; CHECK-NEXT: stackSize: 16\n              ^",
         `<stdin>:2:1: note: non-matching line after previous match is here\n${key}: 0\n^\n${stars}`,
       );

@@ -592,6 +592,7 @@ export interface components {
         };
         Step: {
             log_bytes: number;
+            log_expired: boolean;
             name: string;
             result: components["schemas"]["Result"];
             truncated: boolean;
