@@ -36,7 +36,7 @@ export function newExplainer(lab) {
     const verdictLines = (verdict, wanted) => [
       `  verdict: ${verdict.cause} ${verdict.confidence?.toFixed(2)}, range of ${verdict.range_size}: ${verdict.reason}`,
       ...verdict.suspects.flatMap(({ commit, probability, evidence }, rank) =>
-        rank === 0 || wanted.includes(hashes.indexOf(commit))
+        rank < 3 || wanted.includes(hashes.indexOf(commit))
           ? [
               `  #${rank + 1} at ${probability.toFixed(2)}: ${commitLine(hashes.indexOf(commit))}`,
               ...evidence.map((sentence) => `      ${sentence}`),
