@@ -21,6 +21,7 @@ culprit_test(storage culprit_storage)
 culprit_test(git culprit_git)
 culprit_test(triage culprit_config culprit_git)
 culprit_test(pipeline culprit_bisect_run culprit_demo)
+culprit_test(http culprit_http)
 
 add_executable(ranking_probe bench/ranking/probe.cpp)
 target_link_libraries(ranking_probe PRIVATE culprit_pipeline culprit_config)

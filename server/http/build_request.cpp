@@ -13,7 +13,17 @@ namespace culprit {
 namespace {
 
 constexpr size_t longest_name = 255;
-constexpr Time latest_time = 9'999'999'999; // Refuses milliseconds.
+
+/// The newest build's time is the lab's clock, so one from the future would age every incident.
+std::optional<Time> read_time(const Fields &fields, const char *name, Time now) {
+  constexpr Time leeway = 86'400; // For a wrong time zone.
+  const std::optional<Time> time = fields.number(name, Time{1} << 62);
+  if (time > now + leeway)
+    fields.reject(name, fmt::format("in Unix seconds and at most a day ahead; it is {}, and the "
+                                    "time is now {}",
+                                    *time, now));
+  return time;
+}
 
 Result read_result(const Fields &fields) {
   const std::optional<Result> result = parse_enum<Result>(fields.text("result", longest_name));
@@ -47,6 +57,8 @@ Build read_build_request(const Json &body) {
   const Fields fields(body);
   fields.refuse_misspellings({"worker", "branch", "url", "revision", "started_at", "finished_at",
                               "tags", "properties", "steps"});
+  const Time now = std::time(nullptr);
+  const std::optional<Time> finished_at = read_time(fields, "finished_at", now);
   Build build{.builder = std::string(fields.required_text("builder", longest_name)),
               .number = fields.required_number("number", Id{1} << 53),
               .worker = std::string(fields.text("worker", longest_name)),
@@ -54,8 +66,10 @@ Build read_build_request(const Json &body) {
               .url = std::string(fields.text("url", 1000)),
               .revision = std::string(trim(fields.text("revision", longest_name))),
               .result = read_result(fields),
-              .started_at = fields.number("started_at", latest_time),
-              .finished_at = fields.required_number("finished_at", latest_time)};
+              .started_at = read_time(fields, "started_at", now),
+              .finished_at = finished_at.value_or(0)};
+  if (!finished_at)
+    fields.reject("finished_at", "given");
   if (body["number"] != build.number)
     fields.reject("number", "a whole number");
   if (std::ranges::any_of(build.builder, [](unsigned char c) { return c < ' ' || c == 0x7F; }))

@@ -7,10 +7,24 @@
 
 #include <boost/beast/http/status.hpp>
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <charconv>
 
 namespace culprit {
+namespace {
+
+/// Frees the whole pages within `text`, which then read as zeros.
+void give_back_pages(std::string_view text) {
+  static const size_t page = sysconf(_SC_PAGESIZE);
+  void *start = const_cast<char *>(text.data());
+  size_t size = text.size();
+  if (std::align(page, page, start, size))
+    madvise(start, size - size % page, MADV_DONTNEED);
+}
+
+} // namespace
 
 std::optional<std::string> Call::text(const std::string &name) const {
   const auto found = parameters.find(name);
@@ -62,13 +76,20 @@ int Call::limit() const { return static_cast<int>(number("limit", 1, 1000).value
 
 Json Call::json_body() const {
   try {
-    Json object = parse_untrusted(body);
+    Json object = parse_untrusted(body, {.most_values = 50'000, .on_read = give_back_pages});
     if (!object.is_object())
       throw HttpError(400, "the body must be a JSON object");
     return object;
   } catch (const JsonError &error) {
     throw HttpError(400, fmt::format("the body is not acceptable JSON: {}", error.what()));
   }
+}
+
+ParsedLog parse_posted_log(const Call &call, std::string_view log) {
+  ParseOptions options = call.service.pipeline.options().parse;
+  options.limits.failures = 1000;
+  options.limits.result_bytes = size_t{4} << 20;
+  return parse_log(log, options);
 }
 
 const Area &find_area(const Call &call, const std::string &name) {

@@ -41,10 +41,13 @@ struct Call {
   std::optional<int> days() const;
   /// The size of a page.
   int limit() const;
-  /// Throws HttpError unless the body is a JSON object.
+  /// Throws HttpError unless the body is a JSON object. It uses `body` up, so that a large one is
+  /// never in memory twice.
   nlohmann::json json_body() const;
 };
 
+/// Keeps fewer failures than the command line does, since anyone may post a log.
+ParsedLog parse_posted_log(const Call &call, std::string_view log);
 /// Throws HttpError, with the given status, if the daemon has none.
 Repository open_repository(const Call &call, int status_without);
 /// Throws HttpError if there is none of that name.

@@ -1,9 +1,9 @@
 #include "server/http/encoding.h"
 
+#include "server/http/digest.h"
 #include "storage/records/text.h"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -12,13 +12,8 @@
 namespace culprit {
 namespace {
 
-const unsigned char *bytes_of(const std::string &text) {
-  return reinterpret_cast<const unsigned char *>(text.data());
-}
-
 std::string tag_of(const std::string &body) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(bytes_of(body), body.size(), digest.data());
+  const Digest digest = sha256(body);
   return fmt::format("\"{:02x}\"", fmt::join(std::span(digest).first(12), ""));
 }
 
@@ -49,14 +44,19 @@ std::string gzip(const std::string &text, int level) {
   if (deflateInit2(&stream, level, Z_DEFLATED, with_gzip_header, 8, Z_DEFAULT_STRATEGY) != Z_OK)
     throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream *)> end(&stream, deflateEnd);
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = bytes_of(text);
+  stream.next_in = reinterpret_cast<const unsigned char *>(text.data());
   stream.avail_in = static_cast<uInt>(text.size());
-  stream.next_out = reinterpret_cast<unsigned char *>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  if (deflate(&stream, Z_FINISH) != Z_STREAM_END)
-    throw std::runtime_error("cannot compress the reply");
-  packed.resize(stream.total_out);
+  std::string packed;
+  packed.reserve(deflateBound(&stream, text.size())); // Only what is written takes up memory.
+  std::array<char, 16384> piece{};
+  for (int result = Z_OK; result != Z_STREAM_END;) {
+    stream.next_out = reinterpret_cast<unsigned char *>(piece.data());
+    stream.avail_out = piece.size();
+    result = deflate(&stream, Z_FINISH);
+    if (result != Z_OK && result != Z_STREAM_END)
+      throw std::runtime_error("cannot compress the reply");
+    packed.append(piece.data(), piece.size() - stream.avail_out);
+  }
   return packed;
 }
 

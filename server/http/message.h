@@ -9,7 +9,7 @@ namespace culprit {
 
 struct Request {
   std::string method, target, authorization, body;
-  std::string accept_encoding, if_none_match, last_event_id;
+  std::string accept_encoding, if_none_match, last_event_id, forwarded_for;
 };
 
 struct Response {

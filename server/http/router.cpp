@@ -1,5 +1,6 @@
 #include "server/http/router.h"
 
+#include "server/http/digest.h"
 #include "server/http/encoding.h"
 #include "server/http/routes.h"
 #include "storage/records/text.h"
@@ -76,6 +77,12 @@ Match find_route(const Request &request) {
   throw HttpError(error);
 }
 
+/// Compares digests, so the time taken tells neither where the two differ nor that their lengths
+/// do.
+bool is_same_secret(std::string_view a, std::string_view b) {
+  return CRYPTO_memcmp(sha256(a).data(), sha256(b).data(), sizeof(Digest)) == 0;
+}
+
 void authorize(const Service &service, std::string_view authorization) {
   if (service.token.empty())
     throw HttpError(403,
@@ -85,8 +92,7 @@ void authorize(const Service &service, std::string_view authorization) {
   constexpr std::string_view scheme = "bearer ";
   const std::string_view given =
       trim(authorization.substr(std::min(scheme.size(), authorization.size())));
-  if (lowercase(authorization).starts_with(scheme) && given.size() == service.token.size() &&
-      CRYPTO_memcmp(given.data(), service.token.data(), given.size()) == 0)
+  if (lowercase(authorization).starts_with(scheme) && is_same_secret(given, service.token))
     return;
   HttpError error(401, "this route needs the header 'Authorization: Bearer TOKEN' with the "
                        "daemon's CULPRIT_TOKEN");
@@ -99,6 +105,14 @@ Match admit(const Service &service, const Request &request) {
   if (match.route->access == Access::Token)
     authorize(service, request.authorization);
   return match;
+}
+
+Work work_of(const Route &route) {
+  if (route.access == Access::Token)
+    return Work::Write;
+  if (!route.slow)
+    return Work::Read;
+  return route.method == "GET" ? Work::Scan : Work::Triage;
 }
 
 Response respond(const Service &service, const Request &request) {
@@ -121,7 +135,7 @@ Response respond(const Service &service, const Request &request) {
 HttpHandlers make_handlers(const Service &service) {
   return {[&](const Request &request) {
             const Route *route = admit(service, request).route;
-            return Admission{route->body_limit, route->slow};
+            return Admission{route->body_limit, work_of(*route)};
           },
           [&](const Request &request) { return respond(service, request); }};
 }

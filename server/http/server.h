@@ -1,7 +1,6 @@
-// server.h - The HTTP server: connections, limits and timeouts. It knows no route.
+// server.h - The HTTP server: it listens, accepts and stops. It knows no route.
 //
-// One thread moves bytes, and a pool runs the handlers, so a slow handler stalls no connection. It
-// is written with callbacks, because g++ 12 destroys some temporaries twice inside `co_await`.
+// One thread moves bytes, and others run the handlers, so a slow handler stalls no connection.
 #pragma once
 #include "server/http/message.h"
 
@@ -10,9 +9,17 @@
 
 namespace culprit {
 
+/// Each kind has its own threads.
+enum class Work {
+  Read,
+  Scan,   ///< A read that may take seconds.
+  Triage, ///< Work on a stranger's log.
+  Write,  ///< By someone who has shown the token.
+};
+
 struct Admission {
   size_t body_limit = 0;
-  bool slow = false; ///< Runs on the one thread for slow work, where it cannot crowd out the rest.
+  Work work = Work::Read;
 };
 
 struct HttpHandlers {
@@ -30,7 +37,7 @@ public:
   /// "http://HOST:PORT", with the port that was got.
   std::string url() const;
 
-  /// Serves until SIGINT or SIGTERM, then lets the running handlers finish.
+  /// Serves until SIGINT or SIGTERM, then lets the running handlers finish and reply.
   void run(const HttpHandlers &handlers);
 
 private:

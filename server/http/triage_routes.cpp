@@ -39,7 +39,7 @@ Response post_triage(const Call &call) {
   const PipelineOptions &options = call.service.pipeline.options();
   try {
     Triage triage =
-        triage_log(parse_log(log, options.parse), repository, range, options.layout, longest_range);
+        triage_log(parse_posted_log(call, log), repository, range, options.layout, longest_range);
     add_remedies(triage, read_build_setup(log), repository, options.repo, range.bad);
     return json_response(triage);
   } catch (const GitError &error) {
