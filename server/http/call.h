@@ -8,6 +8,7 @@
 
 namespace culprit {
 
+class Clone;
 namespace github {
 class Bot;
 }
@@ -21,6 +22,7 @@ struct Service {
   std::string repo_url;
   bool sample = false;
   github::Bot *bot = nullptr;
+  Clone *clone = nullptr; ///< The daemon's own, if it keeps one.
   mutable LineIndexes line_indexes;
 };
 
