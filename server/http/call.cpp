@@ -85,9 +85,9 @@ Json Call::json_body() const {
   }
 }
 
-ParsedLog parse_posted_log(const Call &call, std::string_view log) {
+ParsedLog parse_posted_log(const Call &call, std::string_view log, size_t most_failures) {
   ParseOptions options = call.service.pipeline.options().parse;
-  options.limits.failures = 1000;
+  options.limits.failures = std::min<size_t>(most_failures, 1000);
   options.limits.result_bytes = size_t{4} << 20;
   return parse_log(log, options);
 }

@@ -49,7 +49,7 @@ struct Call {
 };
 
 /// Keeps fewer failures than the command line does, since anyone may post a log.
-ParsedLog parse_posted_log(const Call &call, std::string_view log);
+ParsedLog parse_posted_log(const Call &call, std::string_view log, size_t most_failures = SIZE_MAX);
 /// Throws HttpError, with the given status, if the daemon has none.
 Repository open_repository(const Call &call, int status_without);
 /// Throws HttpError if there is none of that name.

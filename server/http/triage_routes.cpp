@@ -31,6 +31,7 @@ RangeRequest read_range(const Fields &fields) {
 
 Response post_triage(const Call &call) {
   constexpr Position longest_range = 1000;
+  constexpr size_t most_pairs = 50'000; // Each failure is weighed against each commit.
   const Json body = call.json_body();
   const Fields fields(body);
   const std::string_view log = fields.required_text("log", LogPacker::max_bytes);
@@ -38,8 +39,9 @@ Response post_triage(const Call &call) {
   const Repository repository = open_repository(call, 409);
   const PipelineOptions &options = call.service.pipeline.options();
   try {
-    Triage triage =
-        triage_log(parse_posted_log(call, log), repository, range, options.layout, longest_range);
+    const size_t commits = load_range(repository, range, longest_range).commits.size();
+    ParsedLog parsed = parse_posted_log(call, log, most_pairs / std::max<size_t>(commits, 1));
+    Triage triage = triage_log(std::move(parsed), repository, range, options.layout, longest_range);
     add_remedies(triage, read_build_setup(log), repository, options.repo, range.bad);
     return json_response(triage);
   } catch (const GitError &error) {

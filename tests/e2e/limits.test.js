@@ -265,7 +265,8 @@ describe("a request", () => {
       const failures = (count) => times(count, (i) => `FAIL: LLVM :: t${i}.ll (1 of 1)\n`).join("");
       const triage = async (count, range) =>
         (await daemon.post("triage", { log: failures(count), bad: "HEAD", ...range }, {})).json();
-      assert.equal((await triage(1, { good: "HEAD~1000" })).verdict.range_size, 1000);
+      const long = await triage(60, { good: "HEAD~1000" });
+      assert.deepEqual([long.verdict.range_size, long.failures.length], [1000, 50]);
       assert.match((await triage(1, { good: "HEAD~1001" })).verdict.reason, /nearest 1000 /);
       const many = await triage(1500, { good: "HEAD^" });
       assert.deepEqual([many.failures.length, many.truncated], [1000, true]);
