@@ -3,6 +3,7 @@
 #include "storage/logs.h"
 #include "storage/queues.h"
 #include "storage/records/records_json.h"
+#include "storage/result_totals.h"
 
 namespace culprit {
 namespace {
@@ -42,6 +43,8 @@ std::optional<Id> insert_build(Db &db, const Build &build, bool probe) {
     db.run("INSERT INTO builders VALUES (?1, ?2, 1, ?3) ON CONFLICT DO UPDATE"
            " SET tags = ?2, builds = builds + 1, failed_builds = failed_builds + ?3",
            build.builder, tags, build.result == Result::Failure);
+  if (!probe && (passed(build.result) || build.result == Result::Failure))
+    count_result(db, build.builder, build.finished_at);
   merge_steps(db, id, build.steps);
   return id;
 }
@@ -113,13 +116,17 @@ bool is_placed(Db &db, Id build) {
   return db.query("SELECT position FROM builds WHERE id = ?", build).value<Position>().has_value();
 }
 
+Position start_of_builds_before(Db &db, std::string_view builder, Position position, int count) {
+  return db
+      .query("SELECT position FROM builds WHERE builder = ? AND position < ?"
+             " ORDER BY position DESC LIMIT 1 OFFSET ?",
+             builder, position, count)
+      .value<Position>()
+      .value_or(no_start);
+}
+
 std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::string_view step,
-                                    Position since, int margin) {
-  const Position start = db.query("SELECT position FROM builds WHERE builder = ? AND position < ?"
-                                  " ORDER BY position DESC LIMIT 1 OFFSET ?",
-                                  builder, since, margin)
-                             .value<Position>()
-                             .value_or(no_start);
+                                    Position start) {
   return db
       .query("SELECT b.id, b.worker, b.outside, b.position, b.finished_at, b.result,"
              " b.silent, s.id IS NOT NULL OR EXISTS (SELECT 1 FROM steps WHERE build = b.id),"

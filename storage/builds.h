@@ -23,9 +23,11 @@ std::vector<Id> waiting_builds(Db &db);
 std::vector<Id> builds_from(Db &db, Position position);
 bool is_placed(Db &db, Id build);
 
-/// A builder's builds at `since` or later and the `margin` before them, in the branch's order.
+/// A position that leaves at least `count` of the builder's builds before `position`, or all.
+Position start_of_builds_before(Db &db, std::string_view builder, Position position, int count);
+/// A builder's builds at `start` or later, in the branch's order.
 std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::string_view step,
-                                    Position since, int margin);
+                                    Position start);
 /// The builder's first build that holds the commit at `position` and ran to a result.
 std::optional<Id> first_build_holding(Db &db, std::string_view builder, Position position);
 /// Each builder's first build from `from` to `to` that passed, or failed for nothing but lit tests.

@@ -1,16 +1,20 @@
 // failures.h - Queries on parsed failures.
 #pragma once
-#include "storage/records/incident.h"
-#include "storage/sqlite.h"
+#include "storage/crowds.h"
 
 namespace culprit {
 
+struct NewFailure {
+  std::string track, symptom;
+  Failure failure;
+  Followers followers;
+};
 /// The failure gets its position when its build's placement is saved.
-void insert_failure(Db &db, Id build, Id step, std::string_view track, std::string_view symptom,
-                    const Failure &failure);
+void insert_failure(Db &db, Id build, Id step, const NewFailure &fresh);
 void delete_failures_of_step(Db &db, Id build, Id step);
 
 std::optional<StoredFailure> load_failure(Db &db, Id id);
+/// Followers come too, each with the id of its leader.
 std::vector<StoredFailure> failures_of_build(Db &db, Id build);
 
 /// The track's placed failures at `since` or later.

@@ -45,16 +45,6 @@ BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
   return health;
 }
 
-std::int64_t count_results_since(Db &db, std::string_view builder, Time since) {
-  return db
-      .query("SELECT count(*) FROM builds WHERE builder = ? AND finished_at >= ? AND placement <> "
-             "'probe' AND result IN "
-             "('success', 'warnings', 'failure')",
-             builder, since)
-      .value<std::int64_t>()
-      .value_or(0);
-}
-
 RecentFlakes load_recent_flakes(Db &db, std::string_view builder, Position position, int builds) {
   const std::string recent =
       "(SELECT id FROM builds WHERE builder = ? AND position <= ? ORDER BY position DESC LIMIT ?)";

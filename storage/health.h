@@ -8,8 +8,6 @@ namespace culprit {
 
 /// Over the builds that finished at `since` or later.
 BuilderHealth load_health(Db &db, std::string_view builder, Time since);
-/// How many of those ran to a result.
-std::int64_t count_results_since(Db &db, std::string_view builder, Time since);
 
 struct RecentFlakes {
   int builds = 0;

@@ -16,15 +16,21 @@ void save_incident(Db &db, const Incident &incident, const std::vector<std::stri
   const auto sha_of = [](const std::optional<Commit> &commit) { return commit ? commit->sha : ""; };
   db.run("UPDATE incidents SET state = ?, cause = ?, findings = ?, first_seen = ?, last_seen = ?,"
          " audible = ?, revert = ?, reland = ?, fix = ?, broken_from = ?, broken_to = ?,"
-         " muted_until = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
+         " muted_until = ?, patient = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
          incident.state, incident.verdict.cause, incident.findings, incident.first_seen,
          incident.last_seen, incident.audible, sha_of(incident.revert), sha_of(incident.reland),
          sha_of(incident.fix), incident.broken_from, incident.broken_to, incident.muted_until,
-         encode(incident.builders), encode(incident.verdict), encode(incident.failure),
-         incident.id);
-  db.run("DELETE FROM incident_builders WHERE incident = ?", incident.id);
+         incident.patient, encode(incident.builders), encode(incident.verdict),
+         encode(incident.failure), incident.id);
+  const std::vector<std::string> known =
+      db.query("SELECT builder FROM incident_builders WHERE incident = ? ORDER BY 1", incident.id)
+          .column<std::string>();
+  for (const std::string &name : known)
+    if (std::ranges::find(incident.builders, name, &BuilderShare::name) == incident.builders.end())
+      db.run("DELETE FROM incident_builders WHERE incident = ? AND builder = ?", incident.id, name);
   for (const BuilderShare &share : incident.builders)
-    db.run("INSERT INTO incident_builders VALUES (?, ?)", share.name, incident.id);
+    if (!std::ranges::binary_search(known, share.name))
+      db.run("INSERT INTO incident_builders VALUES (?, ?)", share.name, incident.id);
   db.run("DELETE FROM incident_areas WHERE incident = ?", incident.id);
   for (const std::string &area : areas)
     db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", area, incident.id);

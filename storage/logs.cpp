@@ -1,27 +1,13 @@
 #include "storage/logs.h"
 
-#include <zstd.h>
+#include "storage/compression.h"
+
+#include <future>
 
 namespace culprit {
 namespace {
 
 constexpr size_t frame_bytes = size_t{256} << 10;
-constexpr int compression_level = 1; // Higher levels halve the speed to save a tenth of the space.
-
-size_t checked(size_t result) {
-  if (ZSTD_isError(result) != 0)
-    throw std::runtime_error(std::string("stored log: ") + ZSTD_getErrorName(result));
-  return result;
-}
-
-LogFrame compress(std::string_view text) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx *)> context(ZSTD_createCCtx(),
-                                                                                 ZSTD_freeCCtx);
-  std::string data(ZSTD_compressBound(text.size()), '\0');
-  const size_t size = checked(ZSTD_compressCCtx(context.get(), data.data(), data.size(),
-                                                text.data(), text.size(), compression_level));
-  return {static_cast<std::int64_t>(text.size()), data.substr(0, size)};
-}
 
 } // namespace
 
@@ -47,9 +33,23 @@ void LogPacker::finish() {
 }
 
 void pack_log(Step &step, std::string_view text) {
-  LogPacker packer(step);
-  packer.append(text);
-  packer.finish();
+  const auto pack = [](std::string_view part) {
+    Step packed;
+    LogPacker packer(packed);
+    packer.append(part);
+    packer.finish();
+    return packed.frames;
+  };
+  step.truncated = step.truncated || std::ssize(text) > LogPacker::max_bytes;
+  text = text.substr(0, LogPacker::max_bytes);
+  step.log_bytes = std::ssize(text);
+  // Compression is the slowest part of a long log's way to its verdict, so two threads share it.
+  const size_t half = text.size() / frame_bytes / 2 * frame_bytes;
+  auto first =
+      std::async(half > 0 ? std::launch::async : std::launch::deferred, pack, text.substr(0, half));
+  std::vector<LogFrame> second = pack(text.substr(half));
+  step.frames = first.get();
+  std::ranges::move(second, std::back_inserter(step.frames));
 }
 
 void save_log(Db &db, Id step, const std::vector<LogFrame> &frames) {
@@ -72,8 +72,7 @@ void read_log(Db &db, Id step, const std::function<void(std::string_view)> &sink
   while (rows.next()) {
     std::int64_t start = 0;
     rows.into(start, frame.size, frame.data);
-    text.resize(frame.size);
-    checked(ZSTD_decompress(text.data(), text.size(), frame.data.data(), frame.data.size()));
+    decompress(frame, text);
     const std::int64_t from = std::max(offset, start);
     sink(std::string_view(text).substr(from - start, end - from));
   }

@@ -3,10 +3,19 @@
 namespace culprit {
 namespace {
 
+/// How long news that can wait does so, by the lab's clock.
+constexpr Time patience = 600;
+
+/// `select` yields a track, a position, and when it is due.
+std::string queue_tracks_when_due(const std::string &select) {
+  return "INSERT INTO track_queue (track, since, due) " + select +
+         " ON CONFLICT DO UPDATE SET since = min(since, excluded.since),"
+         " due = min(due, excluded.due), blocked = 0, error = NULL";
+}
+
 /// `select` yields a track and a position.
 std::string queue_tracks(const std::string &select) {
-  return "INSERT INTO track_queue (track, since) " + select +
-         " ON CONFLICT DO UPDATE SET since = min(since, excluded.since), blocked = 0, error = NULL";
+  return queue_tracks_when_due("SELECT *, 0 FROM (" + select + ") WHERE true");
 }
 
 } // namespace
@@ -18,6 +27,25 @@ void queue_build(Db &db, Id build) {
 std::optional<Id> next_queued_build(Db &db) {
   return db.query("SELECT build FROM build_queue WHERE error IS NULL ORDER BY build LIMIT 1")
       .value<Id>();
+}
+
+std::int64_t unparsed_bytes(Db &db, Id build) {
+  return db
+      .query("SELECT sum(log_bytes) FROM steps WHERE build = ? AND NOT parsed"
+             " AND result NOT IN ('success', 'warnings')",
+             build)
+      .value<std::int64_t>()
+      .value_or(0);
+}
+
+std::optional<Id> first_small_build(Db &db, std::int64_t bytes) {
+  for (const Id id : db.query("SELECT min(build) FROM (SELECT build FROM build_queue"
+                              "  WHERE error IS NULL ORDER BY build LIMIT 1000)"
+                              " CROSS JOIN builds ON id = build GROUP BY builder ORDER BY 1")
+                         .column<Id>())
+    if (unparsed_bytes(db, id) < bytes)
+      return id;
+  return std::nullopt;
 }
 
 std::optional<Id> last_queued_build(Db &db) {
@@ -42,16 +70,22 @@ void set_build_aside(Db &db, Id build, std::string_view error) {
 }
 
 void queue_tracks_of_build(Db &db, Id build) {
-  db.run(queue_tracks("SELECT track, position FROM failures"
-                      " WHERE build = ? AND position IS NOT NULL"),
-         build);
-  db.run(
-      queue_tracks("SELECT f.track, f.first_fail FROM builds b"
-                   " CROSS JOIN findings f INDEXED BY findings_by_end"
-                   " JOIN incident_builders i ON i.incident = f.incident"
-                   " AND i.builder = b.builder"
-                   " WHERE b.id = ? AND f.next_pass >= b.position AND f.last_pass <= b.position"),
-      build);
+  // A failure can wait if it falls within a finding of a patient incident.
+  static const std::string own = queue_tracks_when_due(
+      "SELECT x.track, x.position, coalesce((SELECT (b.finished_at + ?2) * i.patient"
+      "  FROM findings f INDEXED BY findings_by_track CROSS JOIN incidents i ON i.id = f.incident"
+      "  WHERE f.track = x.track AND f.first_fail <= x.position AND f.next_pass > x.position"
+      "  AND f.state = 'open' ORDER BY f.first_fail DESC LIMIT 1), 0)"
+      " FROM builds b CROSS JOIN failures x ON x.build = b.id"
+      " WHERE b.id = ?1 AND x.position IS NOT NULL");
+  static const std::string overlapped = queue_tracks_when_due(
+      "SELECT f.track, f.first_fail, (b.finished_at + ?2) * i.patient FROM builds b"
+      " CROSS JOIN findings f INDEXED BY findings_by_end"
+      " CROSS JOIN incident_builders s ON s.incident = f.incident AND s.builder = b.builder"
+      " CROSS JOIN incidents i ON i.id = f.incident"
+      " WHERE b.id = ?1 AND f.next_pass >= b.position AND f.last_pass <= b.position");
+  db.run(own, build, patience);
+  db.run(overlapped, build, patience);
 }
 
 void queue_tracks_reaching(Db &db, Position position) {
@@ -78,8 +112,11 @@ bool is_track_queued(Db &db, std::string_view track) {
   return db.query("SELECT 1 FROM track_queue WHERE track = ? AND error IS NULL", track).next();
 }
 
-std::vector<QueuedTrack> ready_tracks(Db &db) {
-  return db.query("SELECT track, since FROM track_queue WHERE NOT blocked AND error IS NULL")
+std::vector<QueuedTrack> ready_tracks(Db &db, Time now) {
+  return db
+      .query(
+          "SELECT track, since FROM track_queue WHERE due <= ? AND NOT blocked AND error IS NULL",
+          now)
       .all([](Rows &row) { return QueuedTrack{row.take<std::string>(), row.take<Position>()}; });
 }
 
@@ -97,21 +134,24 @@ void finish_track(Db &db, std::string_view track) {
   db.run("DELETE FROM track_queue WHERE track = ?", track);
 }
 
-void queue_survey(Db &db, Id incident) {
-  db.run("INSERT OR IGNORE INTO survey_queue VALUES (?)", incident);
+void queue_survey(Db &db, Id incident, std::optional<Time> patient_since) {
+  db.run("INSERT INTO survey_queue VALUES (?, ?)"
+         " ON CONFLICT DO UPDATE SET due = min(due, excluded.due)",
+         incident, patient_since ? *patient_since + patience : 0);
 }
 
 void queue_surveys_of_build(Db &db, Id build) {
-  db.run("INSERT OR IGNORE INTO survey_queue SELECT i.id FROM builds b CROSS JOIN incidents i "
-         "INDEXED BY incidents_by_end"
-         " WHERE b.id = ? AND i.broken_to >= b.position AND i.broken_from <= b.position AND "
-         "i.merged_into IS NULL"
+  db.run("INSERT OR IGNORE INTO survey_queue SELECT i.id, b.finished_at + ? FROM builds b"
+         " CROSS JOIN incidents i INDEXED BY incidents_by_end"
+         " WHERE b.id = ? AND i.broken_to >= b.position AND i.id NOT IN (SELECT incident FROM "
+         "survey_queue)"
+         " AND i.broken_from <= b.position AND i.merged_into IS NULL"
          " AND b.builder NOT IN (SELECT value FROM json_each(i.passing))",
-         build);
+         patience, build);
 }
 
-std::vector<Id> queued_surveys(Db &db) {
-  return db.query("SELECT incident FROM survey_queue").column<Id>();
+std::vector<Id> ready_surveys(Db &db, Time now) {
+  return db.query("SELECT incident FROM survey_queue WHERE due <= ?", now).column<Id>();
 }
 
 void finish_survey(Db &db, Id incident) {

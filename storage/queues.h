@@ -1,7 +1,8 @@
 // queues.h - Work that is still to do, kept in the database so that a crash loses none of it.
 //
 // A build waits to be parsed and placed; that queues the tracks that it bears on; judging those
-// queues the comments that may change, or asks for a log that the judgement needs.
+// queues the comments that may change, or asks for a log that the judgement needs. Tracks and
+// surveys may be due only later: see server/triage/patience.h.
 #pragma once
 #include "storage/records/build.h"
 #include "storage/sqlite.h"
@@ -11,6 +12,10 @@ namespace culprit {
 void queue_build(Db &db, Id build);
 /// The oldest queued build that has not been set aside.
 std::optional<Id> next_queued_build(Db &db);
+/// The size of the build's logs that are still to be parsed.
+std::int64_t unparsed_bytes(Db &db, Id build);
+/// The oldest queued build with fewer of those than `bytes`, and no older one of its builder.
+std::optional<Id> first_small_build(Db &db, std::int64_t bytes);
 std::optional<Id> last_queued_build(Db &db);
 /// Dequeues the build, unless one of its steps is still unparsed.
 void finish_build(Db &db, Id build);
@@ -32,17 +37,18 @@ void queue_tracks_of_decisions(Db &db);
 void queue_tracks_of_bisection(Db &db, Id bisection);
 /// False for one that has been set aside.
 bool is_track_queued(Db &db, std::string_view track);
-/// The queued tracks that neither wait for a log nor have been set aside.
-std::vector<QueuedTrack> ready_tracks(Db &db);
+/// The queued tracks that are due, and neither wait for a log nor have been set aside.
+std::vector<QueuedTrack> ready_tracks(Db &db, Time now);
 void block_track(Db &db, std::string_view track);
 void unblock_tracks(Db &db);
 void set_track_aside(Db &db, std::string_view track, std::string_view error);
 void finish_track(Db &db, std::string_view track);
 
-void queue_survey(Db &db, Id incident);
+/// Without `patient_since`, it is due at once.
+void queue_survey(Db &db, Id incident, std::optional<Time> patient_since);
 /// Queues the incidents that the build's revision suffers from.
 void queue_surveys_of_build(Db &db, Id build);
-std::vector<Id> queued_surveys(Db &db);
+std::vector<Id> ready_surveys(Db &db, Time now);
 void finish_survey(Db &db, Id incident);
 
 /// `key` is that of the incident which the comment is about.

@@ -1,17 +1,6 @@
 #include "storage/samples.h"
 
 namespace culprit {
-namespace {
-
-/// `rows` are times within `periods`.
-std::vector<std::int64_t> count_times(Rows rows, const Periods &periods) {
-  std::vector<std::int64_t> counts(periods.count);
-  while (rows.next())
-    ++counts.at((rows.take<Time>() - periods.start) / periods.width);
-  return counts;
-}
-
-} // namespace
 
 std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Periods &periods) {
   return db
@@ -32,21 +21,13 @@ std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Pe
       });
 }
 
-std::vector<std::int64_t> count_results(Db &db, std::string_view builder, const Periods &periods) {
-  return count_times(
-      db.query("SELECT finished_at FROM builds WHERE builder = ? AND finished_at >= ?"
-               " AND finished_at < ? AND result IN ('success', 'warnings', 'failure')"
-               " AND placement <> 'probe'",
-               builder, periods.start, periods.end()),
-      periods);
-}
-
 std::vector<std::int64_t> count_showings(Db &db, Id incident, const Periods &periods) {
-  return count_times(
+  return count_by_period(
       db.query("SELECT finished_at FROM builds WHERE id IN (SELECT build FROM findings"
                " JOIN failures ON failures.finding = findings.id WHERE incident = ?1"
                " AND last_seen >= ?2) AND finished_at >= ?2 AND finished_at < ?3",
-               incident, periods.start, periods.end()),
+               incident, periods.start, periods.end())
+          .column<Time>(),
       periods);
 }
 

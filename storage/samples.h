@@ -6,8 +6,6 @@
 namespace culprit {
 
 std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Periods &periods);
-/// For each period, how many of the builder's builds ran to a result.
-std::vector<std::int64_t> count_results(Db &db, std::string_view builder, const Periods &periods);
 /// For each period, how many builds showed the incident.
 std::vector<std::int64_t> count_showings(Db &db, Id incident, const Periods &periods);
 

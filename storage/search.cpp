@@ -1,6 +1,7 @@
 #include "storage/search.h"
 
 #include "storage/commits.h"
+#include "storage/crowds.h"
 #include "storage/like.h"
 
 namespace culprit {
@@ -35,9 +36,9 @@ std::vector<Commit> commits_mentioning(Db &db, const std::string &text, int limi
 
 std::vector<Id> incidents_of_track(Db &db, std::string_view track, int limit) {
   return db
-      .query("SELECT DISTINCT incident FROM findings WHERE track = ? ORDER BY first_fail DESC"
-             " LIMIT ?",
-             track, limit)
+      .query("SELECT DISTINCT incident FROM findings WHERE track IN (?, ?)"
+             " ORDER BY first_fail DESC LIMIT ?",
+             track, crowd_of(db, track), limit)
       .column<Id>();
 }
 

@@ -27,6 +27,23 @@ auto lock_folder(const std::filesystem::path &folder) {
   return file;
 }
 
+/// Undoes only this change if it throws, and returns the error. An error of the database itself may
+/// have ended the whole transaction, so that is thrown on.
+std::exception_ptr try_change(Db &db, const Store::Change &change) {
+  std::exception_ptr error;
+  db.run("SAVEPOINT change");
+  try {
+    change(db);
+  } catch (const StorageError &) {
+    throw;
+  } catch (...) {
+    error = std::current_exception();
+    db.run("ROLLBACK TO change");
+  }
+  db.run("RELEASE change");
+  return error;
+}
+
 } // namespace
 
 Store::Store(const std::filesystem::path &folder)
@@ -35,16 +52,50 @@ Store::Store(const std::filesystem::path &folder)
   migrate(writer_);
 }
 
-void Store::write(const std::function<void(Db &)> &work) {
+void Store::write(const Change &change) {
+  Job job{change};
+  {
+    const std::scoped_lock lock(waiting_mutex_);
+    waiting_.push_back(&job);
+  }
   const std::scoped_lock lock(writer_mutex_);
+  if (!job.done) {
+    std::vector<Job *> jobs;
+    {
+      const std::scoped_lock waiting_lock(waiting_mutex_);
+      jobs.swap(waiting_);
+    }
+    commit(jobs, true);
+  }
+  if (job.error)
+    std::rethrow_exception(job.error);
+}
+
+void Store::write_derived(const Change &change) {
+  Job job{change};
+  const std::scoped_lock lock(writer_mutex_);
+  commit({&job}, false);
+  if (job.error)
+    std::rethrow_exception(job.error);
+}
+
+void Store::commit(const std::vector<Job *> &jobs, bool sync) {
   try {
+    writer_.run_script(sync ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
     writer_.run("BEGIN IMMEDIATE");
-    work(writer_);
+    if (jobs.size() == 1)
+      jobs.front()->change(writer_);
+    else
+      for (Job *job : jobs)
+        job->error = try_change(writer_, job->change);
     writer_.run("COMMIT");
   } catch (...) {
     writer_.roll_back();
-    throw;
+    for (Job *job : jobs)
+      job->error = std::current_exception();
   }
+  for (Job *job : jobs)
+    job->done = true;
 }
 
 std::shared_ptr<Db> Store::borrow_reader() {

@@ -14,8 +14,15 @@ public:
   /// processes.
   explicit Store(const std::filesystem::path &folder);
 
-  /// Runs `work` in a transaction that is on disk when this returns, or undone if it throws.
-  void write(const std::function<void(Db &)> &work);
+  using Change = std::function<void(Db &)>;
+
+  /// Makes a change that is on disk when this returns, or undone if it throws. Changes that wait at
+  /// the same time share one sync, so `change` may run on another caller's thread.
+  void write(const Change &change);
+
+  /// The same without a sync, for work that is still queued if a power cut undoes it. The next
+  /// write() takes it to the disk too.
+  void write_derived(const Change &change);
 
   /// Runs `work` against one consistent snapshot, and returns its result.
   template <class Work> auto read(Work work) {
@@ -24,12 +31,19 @@ public:
   }
 
 private:
+  struct Job {
+    const Change &change;
+    bool done = false;
+    std::exception_ptr error;
+  };
+  void commit(const std::vector<Job *> &jobs, bool sync);
   std::shared_ptr<Db> borrow_reader();
 
   std::string path_;
   std::unique_ptr<FILE, int (*)(FILE *)> folder_lock_;
-  std::mutex writer_mutex_, readers_mutex_;
+  std::mutex writer_mutex_, waiting_mutex_, readers_mutex_;
   Db writer_;
+  std::vector<Job *> waiting_;
   std::vector<std::unique_ptr<Db>> readers_;
 };
 

@@ -21,6 +21,12 @@ CREATE INDEX builds_by_position ON builds (builder, position, finished_at);
 CREATE INDEX builds_by_time ON builds (builder, finished_at, result, placement);
 CREATE INDEX builds_waiting ON builds (id) WHERE placement = 'waiting';
 
+-- How many of a builder's builds had run to a result by the end of each quarter of a day.
+CREATE TABLE result_totals (
+  builder TEXT NOT NULL, start INTEGER NOT NULL, total INTEGER NOT NULL,
+  PRIMARY KEY (builder, start)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE steps (
   id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
   ordinal INTEGER NOT NULL, name TEXT NOT NULL, result TEXT NOT NULL, log_bytes INTEGER NOT NULL,
@@ -44,11 +50,13 @@ CREATE TABLE incidents (
   last_seen INTEGER NOT NULL DEFAULT 0, audible INTEGER NOT NULL DEFAULT 0,
   revert TEXT NOT NULL DEFAULT '', reland TEXT NOT NULL DEFAULT '', fix TEXT NOT NULL DEFAULT '',
   broken_from INTEGER NOT NULL DEFAULT 0, broken_to INTEGER NOT NULL DEFAULT 0, muted_until INTEGER,
+  patient INTEGER NOT NULL DEFAULT 0,
   configuration TEXT NOT NULL DEFAULT '', passing TEXT NOT NULL DEFAULT '[]',
   builders TEXT NOT NULL DEFAULT '[]',
   verdict TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX incidents_by_state ON incidents (state, last_seen);
+CREATE INDEX incidents_by_cause ON incidents (cause) WHERE merged_into IS NULL;
 CREATE INDEX incidents_by_end ON incidents (broken_to);
 CREATE INDEX incidents_muted ON incidents (muted_until) WHERE muted_until IS NOT NULL;
 CREATE INDEX incidents_merged ON incidents (merged_into) WHERE merged_into IS NOT NULL;
@@ -112,7 +120,7 @@ CREATE TABLE commits (
   author TEXT NOT NULL, time INTEGER NOT NULL, pr INTEGER, undo TEXT
 ) STRICT;
 CREATE INDEX commits_by_pr ON commits (pr) WHERE pr IS NOT NULL;
-CREATE INDEX commits_undoing ON commits (position) WHERE undo IS NOT NULL;
+CREATE INDEX commits_undoing ON commits (position, undo) WHERE undo IS NOT NULL;
 
 -- Derived from logs and git ----------------------------------------------------------------------
 
@@ -124,20 +132,26 @@ CREATE TABLE findings (
   last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, last_fail INTEGER NOT NULL,
   next_pass INTEGER NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
   first_build INTEGER NOT NULL, first_failure INTEGER NOT NULL, audible INTEGER NOT NULL,
-  intermittent INTEGER NOT NULL, verdict TEXT NOT NULL
+  intermittent INTEGER NOT NULL, followers INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX findings_by_track ON findings (track, first_fail);
 CREATE INDEX findings_by_incident ON findings (incident);
-CREATE INDEX findings_by_end ON findings (next_pass);
+CREATE INDEX findings_by_time ON findings (incident, last_seen);
+CREATE INDEX findings_by_end ON findings (next_pass, last_pass, first_fail, incident);
 CREATE INDEX findings_flaky ON findings (first_build, track, symptom) WHERE cause = 'flaky';
 CREATE INDEX findings_mended ON findings (key) WHERE fix_related;
 CREATE INDEX findings_proven ON findings (first_build) WHERE proven_commit <> '';
+
+CREATE TABLE finding_verdicts (
+  finding INTEGER PRIMARY KEY REFERENCES findings ON DELETE CASCADE, json TEXT NOT NULL
+) STRICT;
 
 -- `position` repeats the build's, so that a stretch of one track is a range of one index.
 CREATE TABLE failures (
   id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
   step INTEGER NOT NULL REFERENCES steps, position INTEGER, track TEXT NOT NULL,
   test TEXT NOT NULL, symptom TEXT NOT NULL, signature_version INTEGER NOT NULL,
+  followers INTEGER NOT NULL,
   finding INTEGER REFERENCES findings ON DELETE SET NULL
 ) STRICT;
 CREATE INDEX failures_by_build ON failures (build);
@@ -149,6 +163,25 @@ CREATE INDEX failures_by_finding ON failures (finding, build);
 CREATE TABLE failure_texts (
   failure INTEGER PRIMARY KEY REFERENCES failures ON DELETE CASCADE, json TEXT NOT NULL
 ) STRICT;
+
+-- The other failures of a crowd, in pages: each is a zstd frame with one JSON text to a line.
+CREATE TABLE follower_pages (
+  failure INTEGER NOT NULL REFERENCES failures ON DELETE CASCADE, first INTEGER NOT NULL,
+  size INTEGER NOT NULL, data BLOB NOT NULL,
+  UNIQUE (failure, first)
+) STRICT;
+
+-- See server/triage/crowds.h. `crowd` is the track that stands in for `track`.
+CREATE TABLE crowd_members (
+  track TEXT PRIMARY KEY, crowd TEXT NOT NULL, test TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_test ON crowd_members (test, crowd);
+CREATE INDEX members_by_crowd ON crowd_members (crowd, test);
+
+-- Where a test failed, or may have: a member is taken to fail wherever its crowd does.
+CREATE VIEW failed_tests (test, position, build) AS
+  SELECT test, position, build FROM failures UNION ALL
+  SELECT m.test, x.position, x.build FROM crowd_members m CROSS JOIN failures x ON x.track = m.crowd;
 
 -- The lit suites that a builder is known to run, because a test of theirs has failed there.
 CREATE TABLE builder_suites (
@@ -170,12 +203,16 @@ CREATE TABLE incident_areas (
 
 CREATE TABLE build_queue (build INTEGER PRIMARY KEY REFERENCES builds, error TEXT) STRICT;
 
+-- While builds are queued, work waits until the lab's clock reaches `due`.
 CREATE TABLE track_queue (
-  track TEXT PRIMARY KEY, since INTEGER NOT NULL, blocked INTEGER NOT NULL DEFAULT 0, error TEXT
+  track TEXT PRIMARY KEY, since INTEGER NOT NULL, due INTEGER NOT NULL,
+  blocked INTEGER NOT NULL DEFAULT 0, error TEXT
 ) STRICT, WITHOUT ROWID;
 
 -- Incidents whose passing builders may have changed.
-CREATE TABLE survey_queue (incident INTEGER PRIMARY KEY REFERENCES incidents) STRICT;
+CREATE TABLE survey_queue (
+  incident INTEGER PRIMARY KEY REFERENCES incidents, due INTEGER NOT NULL
+) STRICT;
 
 -- Logs to ask the Buildbot for. `next_try` is wall-clock time, and NULL once that is over.
 CREATE TABLE log_requests (

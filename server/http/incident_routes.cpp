@@ -11,6 +11,7 @@
 #include "storage/incidents.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
+#include "storage/result_totals.h"
 #include "storage/samples.h"
 
 #include <fmt/core.h>

@@ -35,6 +35,7 @@ void History::sync(const std::stop_token &stop) {
     return;
   branch_ = repository_->branch();
   const std::string tip = repository_->tip();
+  lacks_commits_ = tip.empty() && store_.read(newest_commit);
   if (tip == tip_ || tip.empty())
     return;
   repository_ = Repository(path_); // The old handle keeps packs open that git has since deleted.
@@ -69,7 +70,7 @@ void History::sync(const std::stop_token &stop) {
 }
 
 void History::forget_from(Position position) {
-  store_.write([&](Db &db) {
+  store_.write_derived([&](Db &db) {
     delete_commits_from(db, position);
     save_setting(db, areas_indexed_setting,
                  std::to_string(std::min(areas_indexed(db), position - 1)));
@@ -92,7 +93,7 @@ void History::index(const std::vector<std::string> &shas, Position first,
       batch.push_back(repository_->commit(shas[i]));
       batch.back().position = first + static_cast<Position>(i);
     }
-    store_.write([&](Db &db) {
+    store_.write_derived([&](Db &db) {
       for (Commit &commit : batch) {
         // A revert or reland that was pushed by hand may end with the original's number.
         if (commit.undo && commit.pr && find_commit_of_pr(db, *commit.pr))
@@ -124,7 +125,7 @@ void History::index_areas() {
   for (const Commit &commit : commits)
     for (AreaTouch &touch : Candidates(layout_).load(*repository_, commit).touches)
       found.push_back({commit, std::move(touch)});
-  store_.write([&](Db &db) {
+  store_.write_derived([&](Db &db) {
     if (!same_rules)
       delete_area_touches(db);
     for (const auto &[commit, touch] : found)
@@ -135,7 +136,7 @@ void History::index_areas() {
 }
 
 void History::place_waiting_builds() {
-  store_.write([&](Db &db) {
+  store_.write_derived([&](Db &db) {
     for (const Id id : waiting_builds(db)) {
       Build build = load_build(db, id);
       place_build(db, build);
@@ -151,6 +152,8 @@ void History::place_build(Db &db, Build &build) const {
   place(build, branch);
   if (!build.position && build.placement == before.placement)
     return;
+  runs_.forget_from(build.builder,
+                    std::min(before.position.value_or(no_end), build.position.value_or(no_end)));
   if (before.position)
     queue_tracks_of_build(db, build.id);
   save_placement(db, build);

@@ -1,6 +1,7 @@
 // history.h - Keeps the index of commits in step with the repository's branch.
 #pragma once
 #include "server/git/repository.h"
+#include "server/pipeline/run_cache.h"
 #include "server/triage/layout.h"
 #include "server/triage/placement.h"
 #include "storage/store.h"
@@ -26,6 +27,12 @@ public:
   /// Places the build, saves that, and queues the tracks that this bears on.
   void place_build(Db &db, Build &build) const;
 
+  /// Follows what place_build() does.
+  RunCache &runs() const { return runs_; }
+
+  /// Whether commits are indexed that the repository does not have yet, as after a restore.
+  bool lacks_commits() const { return lacks_commits_; }
+
 private:
   void forget_from(Position position);
   void index(const std::vector<std::string> &shas, Position first, const std::stop_token &stop);
@@ -37,6 +44,8 @@ private:
   const Layout &layout_;
   std::optional<Repository> repository_;
   std::string branch_, tip_;
+  bool lacks_commits_ = false;
+  mutable RunCache runs_;
 };
 
 } // namespace culprit

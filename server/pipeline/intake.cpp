@@ -1,21 +1,46 @@
 #include "server/pipeline/intake.h"
 
 #include "server/triage/clues.h"
+#include "server/triage/crowds.h"
 #include "server/triage/grouping.h"
 #include "server/triage/steps.h"
 #include "server/triage/track.h"
 #include "storage/builds.h"
-#include "storage/failures.h"
+#include "storage/findings.h"
 #include "storage/incidents.h"
 #include "storage/logs.h"
 #include "storage/queues.h"
-
-#include <set>
 
 namespace culprit {
 namespace {
 
 constexpr std::string_view clock_setting = "lab time";
+
+void add_step(Db &db, Reading &reading, const std::string &machine, const Step &step,
+              const std::vector<Failure> &failures) {
+  std::vector<std::string> tracks;
+  tracks.reserve(failures.size());
+  for (const Failure &failure : failures) {
+    tracks.push_back(track_of(failure, machine, step.name));
+    if (!failure.test.empty())
+      reading.suites.emplace(test_suite(failure));
+  }
+  Reading::ReadStep &read = reading.steps.emplace_back(
+      Reading::ReadStep{step, std::ranges::any_of(failures, is_other_trouble)});
+  const KnownTracks known{[&](const std::string &track) { return crowd_of(db, track); },
+                          [&](const std::string &track) { return is_watched(db, track); }};
+  for (const auto &[track, members, founded] : gather(failures, tracks, known)) {
+    std::vector<const Failure *> followers;
+    for (const size_t index : members) {
+      if (index != members.front())
+        followers.push_back(&failures[index]);
+      if (founded)
+        reading.members.push_back({tracks[index], track, failures[index].test});
+    }
+    const Failure &leader = failures[members.front()];
+    read.failures.push_back({track, symptom_of(leader), leader, pack_followers(followers)});
+  }
+}
 
 } // namespace
 
@@ -32,17 +57,23 @@ std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOpt
   return failures_of_step(step, std::move(log.failures));
 }
 
-void take_in(Store &store, const History &history, Id id, const ParseOptions &options) {
-  std::vector<std::pair<const Step *, std::vector<Failure>>> parsed;
-  Build build;
-  store.read([&](Db &db) {
-    build = load_build(db, id);
+Reading read_build(Store &store, Id id, const ParseOptions &options) {
+  return store.read([&](Db &db) {
+    Reading reading{id};
+    Build build = load_build(db, id);
     for (Step &step : build.steps)
-      if (!step.parsed)
-        parsed.emplace_back(&step, parse_step(db, build, step, options));
+      if (!step.parsed) {
+        const std::vector<Failure> failures = parse_step(db, build, step, options);
+        add_step(db, reading, build.worker.empty() ? build.builder : build.worker, step, failures);
+      }
+    return reading;
   });
+}
 
-  store.write([&](Db &db) {
+void save_reading(Store &store, const History &history, const Reading &reading) {
+  const Id id = reading.build;
+  store.write_derived([&](Db &db) {
+    Build build = load_build(db, id);
     if (build.placement == Placement::Queued) {
       save_setting(db, clock_setting, std::to_string(build.finished_at));
       quiet_incidents_until(db, build.finished_at - quiet_after);
@@ -50,22 +81,24 @@ void take_in(Store &store, const History &history, Id id, const ParseOptions &op
       queue_tracks_of_build(db, id); // Those of the failures that are about to be replaced.
       unblock_tracks(db);            // Some may have waited for the logs that it now has.
     }
-    const std::string &machine = build.worker.empty() ? build.builder : build.worker;
-    for (const auto &[step, failures] : parsed) {
-      delete_failures_of_step(db, id, step->id);
-      std::set<std::string_view> suites;
-      for (const Failure &failure : failures) {
-        insert_failure(db, id, step->id, track_of(failure, machine, step->name),
-                       symptom_of(failure), failure);
-        if (build.placement != Placement::Probe && !failure.test.empty() &&
-            suites.insert(test_suite(failure)).second)
-          note_suite(db, build.builder, test_suite(failure));
-      }
-      save_parsed_step(db, *step, std::ranges::any_of(failures, is_other_trouble));
+    for (const auto &[step, other_trouble, failures] : reading.steps) {
+      delete_failures_of_step(db, id, step.id);
+      for (const NewFailure &failure : failures)
+        insert_failure(db, id, step.id, failure);
+      save_parsed_step(db, step, other_trouble);
     }
+    for (const CrowdMember &member : reading.members)
+      save_member(db, member);
+    if (build.placement != Placement::Probe)
+      for (const std::string &suite : reading.suites)
+        note_suite(db, build.builder, suite);
     history.place_build(db, build);
     finish_build(db, id);
   });
+}
+
+void take_in(Store &store, const History &history, Id id, const ParseOptions &options) {
+  save_reading(store, history, read_build(store, id, options));
 }
 
 Time lab_time(Db &db) { return std::stoll(load_setting(db, clock_setting).value_or("0")); }

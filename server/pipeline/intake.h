@@ -2,6 +2,9 @@
 #pragma once
 #include "parsers/log_parser.h"
 #include "server/pipeline/history.h"
+#include "storage/failures.h"
+
+#include <set>
 
 namespace culprit {
 
@@ -9,7 +12,24 @@ namespace culprit {
 /// finds.
 std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOptions options);
 
+/// What a build's unparsed steps hold, ready to be saved.
+struct Reading {
+  struct ReadStep {
+    Step step;
+    bool other_trouble = false;
+    std::vector<NewFailure> failures;
+  };
+  Id build = 0;
+  std::vector<ReadStep> steps;
+  std::vector<CrowdMember> members;
+  std::set<std::string, std::less<>> suites;
+};
+
+/// The slow half of take_in(), which saves nothing and may run on any thread.
+Reading read_build(Store &store, Id id, const ParseOptions &options);
 /// Also dequeues the build, queues the tracks that it bears on, and moves the lab's clock.
+void save_reading(Store &store, const History &history, const Reading &reading);
+
 void take_in(Store &store, const History &history, Id id, const ParseOptions &options);
 
 /// The lab's clock: when the build that was taken in last had finished. Verdicts and comments go by

@@ -57,7 +57,8 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
                   .next_pass = episode.end ? episode.end->run.position : no_end,
                   .first_seen = no_end,
                   .first_build = trial.sightings.front().build,
-                  .first_failure = trial.sightings.front().failure};
+                  .first_failure = trial.sightings.front().failure,
+                  .followers = trial.sightings.front().followers};
   finding.key = incident_key(trial.unprobed ? *trial.unprobed : verdict, facts.clues.failure, track,
                              finding.first_build);
   for (const Observation *failure : episode.failures) {
@@ -79,9 +80,9 @@ JudgedEpisode conclude(Trial trial, const std::string &track) {
           std::move(trial.bisection)};
 }
 
-JudgedTrack judge_track(Db &db, Workbench &bench, TrackLoader &loader, const QueuedTrack &queued,
+JudgedTrack judge_track(Db &db, Workbench &bench, RunCache &runs, const QueuedTrack &queued,
                         const Companions &companions) try {
-  TrackHistory history = loader.load(queued);
+  TrackHistory history = load_track(db, runs, queued);
   std::vector<Trial> trials = run_trials(db, bench, queued.track, history, companions);
 
   JudgedTrack judged{queued.track, std::move(history.findings)};
@@ -128,15 +129,14 @@ Companions find_companions(Db &db, const std::vector<JudgedTrack> &tracks) {
 
 } // namespace
 
-std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench) {
-  const std::vector<QueuedTrack> queue = ready_tracks(db);
+std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench, RunCache &runs, Time now) {
+  const std::vector<QueuedTrack> queue = ready_tracks(db, now);
   bench.crowds.clear();
   bench.flakes.clear();
-  TrackLoader loader(db);
   std::vector<JudgedTrack> tracks;
   tracks.reserve(queue.size());
   for (const QueuedTrack &queued : queue)
-    tracks.push_back(judge_track(db, bench, loader, queued, {}));
+    tracks.push_back(judge_track(db, bench, runs, queued, {}));
 
   const Companions companions = find_companions(db, tracks);
   for (size_t i = 0; i < queue.size(); ++i)
@@ -145,7 +145,7 @@ std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench) {
                  companions.contains(episode.finding.first_build);
         })) {
       const JudgedTrack alone =
-          std::exchange(tracks[i], judge_track(db, bench, loader, queue[i], companions));
+          std::exchange(tracks[i], judge_track(db, bench, runs, queue[i], companions));
       // A finding that leans on a companion must not become one, or two could prove each other.
       for (size_t j = 0; j < std::min(tracks[i].episodes.size(), alone.episodes.size()); ++j)
         tracks[i].episodes[j].finding.proven_commit = alone.episodes[j].finding.proven_commit;

@@ -1,6 +1,7 @@
 // judging.h - The second stage: judges the queued tracks. It reads, and saves nothing.
 #pragma once
 #include "server/pipeline/case_loader.h"
+#include "server/pipeline/run_cache.h"
 #include "storage/queues.h"
 #include "storage/records/bisection.h"
 
@@ -22,6 +23,7 @@ struct JudgedTrack {
   std::string error;
 };
 
-std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench);
+/// Those that are due at `now`.
+std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench, RunCache &runs, Time now);
 
 } // namespace culprit

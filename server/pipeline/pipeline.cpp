@@ -26,7 +26,8 @@ bool is_half_read(Db &db) {
 
 Pipeline::Pipeline(Store &store, PipelineOptions options)
     : store_(store), options_(std::move(options)), history_(store, options_.repo, options_.layout),
-      bench_{options_.layout, options_.polled}, held_through_(options_.polled ? no_end : 0) {
+      reception_(store, history_, options_.parse), bench_{options_.layout, options_.polled},
+      held_through_(options_.polled ? no_end : 0) {
   bench_.remedies = Remedies(options_.repo);
   store_.write(retry_everything);
 }
@@ -88,26 +89,6 @@ bool Pipeline::may_comment(Db &db) const {
          !has_unapplied_decisions(db) && !awaits_failed_build(db);
 }
 
-bool Pipeline::take_next_build() {
-  const std::optional<Id> id = store_.read(next_queued_build);
-  if (!id)
-    return false;
-  try {
-    take_in(store_, history_, *id, options_.parse);
-  } catch (const StorageError &) {
-    throw;
-  } catch (const std::exception &error) {
-    store_.write([&](Db &db) {
-      const Build build = load_build(db, *id);
-      const std::string message =
-          fmt::format("cannot read {} #{}: {}", build.builder, build.number, error.what());
-      spdlog::error("{}", message);
-      set_build_aside(db, *id, message);
-    });
-  }
-  return true;
-}
-
 void Pipeline::take_decisions() {
   const Time now = std::time(nullptr);
   if (store_.read([&](Db &db) {
@@ -121,17 +102,18 @@ bool Pipeline::judge_and_record() {
   std::vector<JudgedTrack> tracks;
   std::vector<Incident> surveyed;
   const bool has_work = store_.read([&](Db &db) {
-    if (is_half_read(db))
+    if (is_half_read(db) || history_.lacks_commits())
       return false;
-    tracks = judge_queued_tracks(db, bench_);
-    surveyed = survey_queued_incidents(db, bench_);
+    const Time now = next_queued_build(db) ? lab_time(db) : no_end;
+    tracks = judge_queued_tracks(db, bench_, history_.runs(), now);
+    surveyed = survey_queued_incidents(db, bench_, now);
     return !tracks.empty() || !surveyed.empty() || (may_comment(db) && !ready_comments(db).empty());
   });
   if (!has_work)
     return false;
   const bool needs_logs = std::ranges::any_of(
       tracks, [](const JudgedTrack &judged) { return !judged.needed_logs.empty(); });
-  store_.write([&](Db &db) {
+  store_.write_derived([&](Db &db) {
     record_surveys(db, surveyed);
     record_findings(db, std::move(tracks), options_.layout);
     if (may_comment(db))
@@ -158,7 +140,7 @@ void Pipeline::drain(const std::stop_token &stop) {
     if (stop.stop_requested())
       return;
     take_decisions();
-    busy = take_next_build();
+    busy = reception_.take_next();
     while (!stop.stop_requested() && judge_and_record())
       busy = true;
   }

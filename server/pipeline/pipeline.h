@@ -1,14 +1,13 @@
 // pipeline.h - Takes builds from any source, and turns them into incidents and comments.
 //
 // Any thread may hand in facts; they are on disk when the call returns. One thread, in run(), then
-// takes the builds one at a time in the order in which they came, so a replay gives the same
-// result.
+// takes the builds one at a time, so a replay gives the same verdicts.
 #pragma once
 #include "parsers/log_parser.h"
 #include "server/bisect/settings.h"
 #include "server/pipeline/case_loader.h"
 #include "server/pipeline/commenting.h"
-#include "server/pipeline/history.h"
+#include "server/pipeline/reception.h"
 #include "server/pipeline/wakeup.h"
 #include "storage/queues.h"
 #include "storage/records/decision.h"
@@ -62,7 +61,6 @@ public:
   Wakeup &log_requests() { return log_requests_; }
 
 private:
-  bool take_next_build();
   void take_decisions();
   bool judge_and_record();
   bool may_comment(Db &db) const;
@@ -72,6 +70,7 @@ private:
   Store &store_;
   const PipelineOptions options_;
   History history_;
+  Reception reception_;
   Workbench bench_;
   Wakeup work_, log_requests_;
   std::atomic<Id> held_through_;

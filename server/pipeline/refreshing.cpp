@@ -4,9 +4,11 @@
 #include "server/triage/areas.h"
 #include "server/triage/grouping.h"
 #include "server/triage/links.h"
+#include "server/triage/patience.h"
 #include "server/triage/reverts.h"
 #include "server/triage/timeline.h"
 #include "storage/bisections.h"
+#include "storage/comments.h"
 #include "storage/commits.h"
 #include "storage/decisions.h"
 #include "storage/failures.h"
@@ -87,11 +89,16 @@ void refresh_incident(Db &db, Id id, const Layout &layout) {
     load_from_findings(db, incident, findings);
   std::vector<std::string> areas = areas_of_failure(layout.areas, incident.failure);
   std::ranges::copy(linked_areas(incident.verdict), std::back_inserter(areas));
+  const bool blames = incident.verdict.cause == Cause::Regression;
+  const bool told = blames && find_comment(db, incident.verdict.suspects.front().commit);
+  incident.patient = is_patient(incident, told);
   save_incident(db, incident, areas);
   for (const Event &event : events_between(before, incident, time_of_change(db, id)))
     add_event(db, id, event);
+  // A comment waits for its incident's survey.
+  const bool urgent = is_turning_point(before, incident) || (blames && !told && !incident.patient);
   if (incident.broken_to > 0 || !before.passing.empty())
-    queue_survey(db, id);
+    queue_survey(db, id, urgent ? std::nullopt : std::optional(lab_time(db)));
   queue_comment_for(db, incident.key);
 }
 

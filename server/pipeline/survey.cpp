@@ -7,9 +7,9 @@
 
 namespace culprit {
 
-std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench) {
+std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench, Time now) {
   std::vector<Incident> incidents;
-  for (const Id id : queued_surveys(db)) {
+  for (const Id id : ready_surveys(db, now)) {
     Incident &incident = incidents.emplace_back(load_incident(db, id).value_or(Incident{.id = id}));
     const Clues clues = find_clues(incident.failure, "", bench.layout);
     WitnessQuery query{

@@ -6,7 +6,7 @@ namespace culprit {
 
 /// The queued incidents, with their `passing` and `configuration` brought up to date. Saves
 /// nothing.
-std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench);
+std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench, Time now);
 
 /// Dequeues them, and queues the comments that may have to change.
 void record_surveys(Db &db, const std::vector<Incident> &incidents);

@@ -1,7 +1,6 @@
 #include "server/pipeline/track_history.h"
 
 #include "server/triage/track.h"
-#include "storage/builds.h"
 #include "storage/failures.h"
 #include "storage/findings.h"
 
@@ -13,53 +12,65 @@ namespace {
 
 /// A new failure reopens this many earlier findings, since a recurrence may show them to be flakes.
 constexpr int reopened_findings = 5;
-/// How many builds before a failure are searched for its last pass.
-constexpr int earlier_builds = 200;
 /// Enough to show whether the builder has more workers than one, and for a spell to reach back.
 constexpr int kept_passes = 10;
 constexpr int kept_passes_of_spell = 60;
 
-} // namespace
-
-Position TrackLoader::load_window(TrackHistory &history, const QueuedTrack &queued) {
-  Position since =
-      std::min(queued.since,
-               start_of_recent_findings(db_, queued.track, reopened_findings).value_or(no_end));
+Position load_window(Db &db, TrackHistory &history, const QueuedTrack &queued) {
+  Position since = std::min(
+      queued.since, start_of_recent_findings(db, queued.track, reopened_findings).value_or(no_end));
   for (Position loaded = no_end; since < loaded;) { // Until the window cuts no finding in two.
     loaded = since;
-    history.sightings = load_sightings(db_, queued.track, since);
-    history.findings = findings_of_track(db_, queued.track, since);
+    history.sightings = load_sightings(db, queued.track, since);
+    history.findings = findings_of_track(db, queued.track, since);
     std::set<Id> inside;
     for (const Finding &finding : history.findings)
       inside.insert(finding.id);
     for (const Sighting &seen : history.sightings)
       if (seen.finding && inside.insert(*seen.finding).second)
-        since = std::min(since, load_finding(db_, *seen.finding).first_fail);
+        since = std::min(since, load_finding(db, *seen.finding).first_fail);
   }
   return since;
 }
 
-void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &first,
-                               Position since, const Failure &sample) {
-  const auto [entry, fresh] = runs_.try_emplace({first.builder, first.step, since});
-  std::vector<StepRun> &runs = entry->second;
-  if (fresh)
-    runs = load_step_runs(db_, first.builder, first.step, since, earlier_builds);
+/// The builds in which each test failed, from a position on. Most lanes name the same test.
+class FailedTests {
+public:
+  explicit FailedTests(Db &db) : db_(db) {}
+
+  bool has(const std::string &test, const StepRun &run, Position since) {
+    auto &[from, builds] = tests_.try_emplace(test, no_end, std::set<Id>()).first->second;
+    if (run.position < from) {
+      from = std::min(run.position, since);
+      const std::vector<Id> found = builds_failing_test(db_, test, from);
+      builds = {found.begin(), found.end()};
+    }
+    return builds.contains(run.build);
+  }
+
+private:
+  Db &db_;
+  std::map<std::string, std::pair<Position, std::set<Id>>> tests_;
+};
+
+void observe_lane(TrackHistory &history, int lane, const Sighting &first,
+                  std::span<const StepRun> runs, Position since, const Failure &sample,
+                  FailedTests &failed_tests) {
   if (runs.empty())
     return;
   const auto failed = [&](const StepRun &run) {
-    return history.sightings_of.contains({lane, run.build});
+    return run.position >= since && history.sightings_of.contains({lane, run.build});
   };
   // A failure outside lit came after the runs that its log finished; a pass must get one further.
   int lit_runs_needed = 0;
   for (const StepRun &run : runs)
-    if (run.position >= since && failed(run))
+    if (failed(run))
       lit_runs_needed =
           std::max(lit_runs_needed, run.finished_lit_runs + (sample.test.empty() ? 1 : 0));
-  std::set<Id> same_test;
-  if (follows_one_test(sample))
-    for (const Id build : builds_failing_test(db_, first.test, runs.front().position))
-      same_test.insert(build);
+  const auto same_test_failed = [&](const StepRun &run) {
+    return run.result == Result::Failure && follows_one_test(sample) &&
+           failed_tests.has(first.test, run, runs.front().position);
+  };
 
   // Of the builds before the window, the last few passes are listed and the rest only counted.
   int earlier_passes = 0;
@@ -72,7 +83,7 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
       continue; // Another machine's pass says nothing about this one.
     const Outcome outcome =
         failed(run) ? Outcome::Failed
-                    : outcome_without_failure(run, lit_runs_needed, same_test.contains(run.build));
+                    : outcome_without_failure(run, lit_runs_needed, same_test_failed(run));
     if (earlier_passes >= kept) {
       history.observations.back().stands_for += outcome == Outcome::Passed ? 1 : 0;
       continue;
@@ -82,12 +93,14 @@ void TrackLoader::observe_lane(TrackHistory &history, int lane, const Sighting &
   }
 }
 
-TrackHistory TrackLoader::load(const QueuedTrack &queued) {
+} // namespace
+
+TrackHistory load_track(Db &db, RunCache &cache, const QueuedTrack &queued) {
   TrackHistory history;
-  const Position since = load_window(history, queued);
+  const Position since = load_window(db, history, queued);
   if (history.sightings.empty())
     return history;
-  history.failed_earlier = flaked_before(db_, queued.track, since);
+  history.failed_earlier = flaked_before(db, queued.track, since);
 
   std::map<std::pair<std::string_view, std::string_view>, int> lanes;
   std::vector<const Sighting *> firsts;
@@ -101,9 +114,11 @@ TrackHistory TrackLoader::load(const QueuedTrack &queued) {
     }
     history.sightings_of.emplace(std::pair(lane->second, seen.build), index);
   }
-  const Failure sample = load_failure(db_, history.sightings.front().failure).value().failure;
+  const Failure sample = load_failure(db, history.sightings.front().failure).value().failure;
+  FailedTests failed_tests(db);
   for (int lane = 0; const Sighting *first : firsts)
-    observe_lane(history, lane++, *first, since, sample);
+    observe_lane(history, lane++, *first, cache.runs(db, first->builder, first->step, since), since,
+                 sample, failed_tests);
   sort_observations(history.observations);
   return history;
 }

@@ -1,5 +1,6 @@
 // track_history.h - Loads the stretch of one track that new facts can change.
 #pragma once
+#include "server/pipeline/run_cache.h"
 #include "server/triage/episodes.h"
 #include "storage/queues.h"
 
@@ -17,19 +18,6 @@ struct TrackHistory {
   std::multimap<std::pair<int, Id>, size_t> sightings_of;
 };
 
-/// Reads within one snapshot, in which the tracks of one builder share its list of builds.
-class TrackLoader {
-public:
-  explicit TrackLoader(Db &db) : db_(db) {}
-  TrackHistory load(const QueuedTrack &queued);
-
-private:
-  Position load_window(TrackHistory &history, const QueuedTrack &queued);
-  void observe_lane(TrackHistory &history, int lane, const Sighting &first, Position since,
-                    const Failure &sample);
-
-  Db &db_;
-  std::map<std::tuple<std::string, std::string, Position>, std::vector<StepRun>> runs_;
-};
+TrackHistory load_track(Db &db, RunCache &cache, const QueuedTrack &queued);
 
 } // namespace culprit

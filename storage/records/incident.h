@@ -36,7 +36,8 @@ struct Finding {
   Position last_pass = no_start, first_fail = 0, last_fail = 0, next_pass = no_end;
   Time first_seen = 0, last_seen = 0;
   Id first_build = 0, first_failure = 0;
-  bool audible = false; ///< A red build of a builder that is not tagged `silent` showed it.
+  std::int64_t followers = 0; ///< Those of its first failure.
+  bool audible = false;       ///< A red build of a builder that is not tagged `silent` showed it.
 };
 
 /// One builder's share in an incident.
@@ -64,6 +65,7 @@ struct Incident {
   Position broken_from = 0, broken_to = 0; ///< Revisions that surely hold the cause.
   std::optional<Time> muted_until;         ///< Wall-clock time. Cleared once that has come.
   bool audible = false;
+  bool patient = false; ///< See server/triage/patience.h.
 };
 
 /// A failure as it is stored, with the build and step that showed it.
@@ -72,6 +74,7 @@ struct StoredFailure {
   std::string step;
   Failure failure;
   std::optional<Id> finding;
+  std::int64_t followers = 0; ///< The other failures of its crowd: see server/triage/crowds.h.
 };
 
 /// One build, seen through one of its steps.
@@ -105,6 +108,7 @@ struct Sighting {
   std::string builder, step, worker, test;
   Position position = 0;
   std::optional<Id> finding;
+  std::int64_t followers = 0;
 };
 
 } // namespace culprit

@@ -24,4 +24,13 @@ struct HealthPeriod {
   std::optional<Time> lag_seconds; ///< The median.
 };
 
+/// `times` are within `periods`.
+inline std::vector<std::int64_t> count_by_period(const std::vector<Time> &times,
+                                                 const Periods &periods) {
+  std::vector<std::int64_t> counts(periods.count);
+  for (const Time time : times)
+    ++counts.at((time - periods.start) / periods.width);
+  return counts;
+}
+
 } // namespace culprit
