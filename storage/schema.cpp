@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 namespace culprit {
 
 std::string_view triage_sql();
@@ -15,6 +17,27 @@ std::int64_t number(Db &db, const std::string &sql) {
   return db.query(sql).value<std::int64_t>().value_or(0);
 }
 
+void refuse_newer(size_t format, size_t known) {
+  if (format > known)
+    throw StorageError(fmt::format(
+        "the database has format {}, but this culprit knows formats up to {}; upgrade culprit",
+        format, known));
+}
+
+/// From the header that SQLite's file format describes. 0 unless the file is culprit's.
+size_t format_in_header(const std::string &path) {
+  constexpr size_t user_version_at = 60, application_id_at = 68;
+  std::array<char, 100> header{};
+  std::ifstream(path, std::ios::binary).read(header.data(), header.size());
+  const auto field = [&](size_t offset) {
+    std::uint32_t value = 0;
+    for (const char byte : std::span(header).subspan(offset, sizeof value))
+      value = value << 8U | static_cast<unsigned char>(byte);
+    return value;
+  };
+  return field(application_id_at) == application_id ? field(user_version_at) : 0;
+}
+
 } // namespace
 
 std::span<const std::string_view> migrations() {
@@ -23,15 +46,19 @@ std::span<const std::string_view> migrations() {
   return all;
 }
 
+Db open_database(const std::string &path, std::span<const std::string_view> scripts) {
+  refuse_newer(format_in_header(path), scripts.size());
+  Db db(path);
+  migrate(db, scripts);
+  return db;
+}
+
 void migrate(Db &db, std::span<const std::string_view> scripts) {
   const auto format = static_cast<size_t>(number(db, "PRAGMA user_version"));
   if (number(db, "PRAGMA application_id") != application_id &&
       number(db, "SELECT count(*) FROM sqlite_schema") > 0)
     throw StorageError("the database was not made by culprit; choose another --data folder");
-  if (format > scripts.size())
-    throw StorageError(fmt::format(
-        "the database has format {}, but this culprit knows formats up to {}; upgrade culprit",
-        format, scripts.size()));
+  refuse_newer(format, scripts.size());
   db.run_script("PRAGMA journal_mode = WAL");
   if (format == scripts.size())
     return;
@@ -45,6 +72,7 @@ void migrate(Db &db, std::span<const std::string_view> scripts) {
     db.roll_back();
     throw;
   }
+  db.run_script("PRAGMA wal_checkpoint(TRUNCATE)"); // Puts the new format in the file's header.
 }
 
 } // namespace culprit

@@ -1,14 +1,28 @@
 #include "storage/sqlite.h"
 
+#include "storage/disk_full.h"
+
 #include <fmt/core.h>
 #include <sqlite3.h>
+
+#include <cerrno>
 
 namespace culprit {
 namespace {
 
 [[noreturn]] void fail(sqlite3 *db) {
+  // SQLite calls only a plain ENOSPC "full". For a failed COMMIT, sqlite3_system_errno() is unset.
+  const int cause = errno;
+  const int code = sqlite3_errcode(db);
   const char *path = sqlite3_db_filename(db, "main");
-  throw StorageError(fmt::format("database {}: {}", path ? path : "", sqlite3_errmsg(db)));
+  const std::string name = fmt::format("database {}", path ? path : "");
+  if (code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+                              (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)))
+    throw DiskFull(name + ": the disk is full");
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+    throw StorageError(fmt::format("{}: {}; restore a backup, or choose another --data folder",
+                                   name, sqlite3_errmsg(db)));
+  throw StorageError(fmt::format("{}: {}", name, sqlite3_errmsg(db)));
 }
 
 void check(sqlite3_stmt *statement, int result) {
@@ -75,7 +89,12 @@ Db::Db(const std::string &path) {
   handle_.reset(raw);
   if (result != SQLITE_OK)
     throw StorageError(fmt::format("cannot open database {}: {}", path, sqlite3_errstr(result)));
-  run_script("PRAGMA busy_timeout = 10000; PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
+  // Even reading needs the index of the write-ahead log, and a full disk has no room for a new one.
+  // So it is kept on closing, while the limit on the log's size makes that empty the log itself.
+  int keep = 1;
+  sqlite3_file_control(raw, "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  run_script("PRAGMA busy_timeout = 10000; PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
+             " PRAGMA journal_size_limit = 67108864");
 }
 
 void Db::run_script(const std::string &sql) {

@@ -50,13 +50,20 @@ TEST_F(Migration, ThatFailsChangesNothing) {
 
 TEST_F(Migration, RefusesANewerFormatUntouched) {
   const auto open = [&](size_t formats) {
-    Db db(path_);
-    migrate(db, std::span(scripts).first(formats));
+    open_database(path_, std::span(scripts).first(formats));
   };
   open(2);
   const std::string before = bytes_of(path_);
   EXPECT_THAT([&] { open(1); }, ThrowsMessage<StorageError>(HasSubstr("has format 2")));
   EXPECT_EQ(bytes_of(path_), before);
+}
+
+TEST_F(Migration, ShowsInTheFileBeforeTheDatabaseIsClosed) {
+  const Db running = open_database(path_, std::span(scripts).first(2));
+  const std::string copy = folder_.path() / "copy";
+  std::filesystem::copy_file(path_, copy);
+  EXPECT_THROW(open_database(copy, std::span(scripts).first(1)), StorageError);
+  EXPECT_FALSE(std::filesystem::exists(copy + "-wal"));
 }
 
 TEST_F(Migration, RefusesAnotherProgramsDatabase) {
