@@ -26,6 +26,11 @@ GitPtr<git_tree_entry> entry_at(git_repository *repository, const std::string &s
   return tree ? git_get(git_tree_entry_bypath, tree.get(), path.c_str()) : nullptr;
 }
 
+GitError unreadable_head(git_repository *repository) {
+  return GitError{fmt::format("cannot read HEAD of the repository '{}': {}",
+                              git_repository_path(repository), last_git_error())};
+}
+
 std::string_view text_of(const char *text) { return text ? text : ""; }
 
 } // namespace
@@ -53,7 +58,7 @@ Repository Repository::reopen() const { return Repository(git_repository_path(ha
 std::string Repository::branch() const {
   const auto head = git_get(git_reference_lookup, handle_.get(), "HEAD");
   if (!head)
-    throw GitError("cannot read HEAD: " + last_git_error());
+    throw unreadable_head(handle_.get());
   constexpr std::string_view prefix = "refs/heads/";
   const std::string_view target = text_of(git_reference_symbolic_target(head.get()));
   return std::string(target.starts_with(prefix) ? target.substr(prefix.size()) : target);
@@ -63,11 +68,23 @@ std::string Repository::tip() const {
   git_oid id;
   const int result = git_reference_name_to_id(&id, handle_.get(), "HEAD");
   if (result != 0 && result != GIT_ENOTFOUND)
-    throw GitError("cannot read HEAD: " + last_git_error());
+    throw unreadable_head(handle_.get());
   return result == 0 ? to_hex(id) : "";
 }
 
 bool Repository::is_shallow() const { return git_repository_is_shallow(handle_.get()) == 1; }
+
+std::vector<std::string> Repository::packs() const {
+  const std::filesystem::path top = git_repository_commondir(handle_.get());
+  std::vector<std::string> names;
+  std::error_code error; // A repository without that folder has no packs.
+  for (std::filesystem::directory_iterator entry(top / "objects/pack", error), end; entry != end;
+       entry.increment(error))
+    if (entry->path().extension() == ".pack")
+      names.push_back(entry->path().filename());
+  std::ranges::sort(names);
+  return names;
+}
 
 std::string Repository::resolve(const std::string &revision) const {
   git_object *raw = nullptr;
@@ -99,7 +116,10 @@ Commit Repository::commit(const std::string &sha) const {
 }
 
 std::optional<std::string> Repository::first_parent(const std::string &sha) const {
-  const auto parent = git_get(git_commit_parent, lookup(handle_.get(), sha).get(), 0U);
+  const GitPtr<git_commit> commit = lookup(handle_.get(), sha);
+  const auto parent = git_get(git_commit_parent, commit.get(), 0U);
+  if (!parent && git_commit_parentcount(commit.get()) > 0 && !is_shallow())
+    throw GitError(fmt::format("the repository lacks the parent of commit {}", sha));
   return parent ? std::optional(to_hex(*git_commit_id(parent.get()))) : std::nullopt;
 }
 

@@ -36,12 +36,15 @@ public:
   /// Empty while the branch has no commit.
   std::string tip() const;
   bool is_shallow() const;
+  /// The files that hold packed objects now. A handle keeps those it has read open, and so on disk,
+  /// after git has deleted them.
+  std::vector<std::string> packs() const;
   /// The hash of the commit that a name such as "HEAD~2" means.
   std::string resolve(const std::string &revision) const;
 
   /// The commit, with its position left at 0.
   Commit commit(const std::string &sha) const;
-  /// Nothing for a root commit, and where a shallow clone ends.
+  /// Nothing for a root commit, and where a shallow clone ends. Any other gap is a GitError.
   std::optional<std::string> first_parent(const std::string &sha) const;
   bool is_root(const std::string &sha) const;
 
