@@ -21,7 +21,9 @@ template <class Read> auto read_list(const std::string &body, const char *plural
       items.push_back(read(item));
     return items;
   } catch (const JsonError &) {
-    throw FetchError("the reply is not JSON, so this may not be a Buildbot's address");
+    throw FetchError(body.starts_with('{')
+                         ? "the reply is cut short or garbled"
+                         : "the reply is not JSON, so this may not be a Buildbot's address");
   } catch (const Json::exception &) {
     throw FetchError(fmt::format("the reply is not a Buildbot's list of {}", plural));
   }
@@ -29,16 +31,14 @@ template <class Read> auto read_list(const std::string &body, const char *plural
 
 /// A step that never finished has no result.
 Result result_of(const Json &item) {
-  const Json code = item.value("results", Json());
-  const bool known = code.is_number_unsigned() && code.get<size_t>() < names(Result{}).size();
-  return known ? static_cast<Result>(code.get<int>()) : Result::Cancelled;
+  const auto code = item.at("results").get<std::optional<size_t>>();
+  return code && *code < names(Result{}).size() ? static_cast<Result>(*code) : Result::Cancelled;
 }
 
 /// Buildbot gives each property as [value, source].
 Json property_values(const Json &build) {
   Json values = Json::object();
-  const Json properties = build.value("properties", Json::object());
-  for (const auto &[name, pair] : properties.items())
+  for (const auto &[name, pair] : build.at("properties").get_ref<const Json::object_t &>())
     values[name] = pair.at(0);
   return values;
 }
@@ -74,22 +74,31 @@ const Builder &BuildbotClient::builder(Id id) {
                                      Builder{item.at("name"), item.at("tags")});
                   });
     builders_.insert(page.begin(), page.end());
-    if (page.size() < builders_per_page)
-      builders_.try_emplace(id, Builder{fmt::format("builder-{}", id)});
+    // Buildbot deletes no builder, and a build under a made-up name would be stored twice.
+    if (page.size() < builders_per_page && !builders_.contains(id))
+      throw FetchError(fmt::format("its list of builders lacks the id {}", id));
   }
   return builders_[id];
 }
 
 void BuildbotClient::finished_builds(Time since,
                                      const std::function<void(const std::vector<Build> &)> &visit) {
-  for (int offset = 0;; offset += sizes_.builds) {
+  // Each page starts at the last one's final second. A growing offset would have the master sort
+  // and skip all the earlier pages again.
+  for (std::int64_t offset = 0;;) {
     const std::vector<Build> page = read_builds(
         fmt::format("builds?complete_at__ge={}&order=complete_at&order=buildid&limit={}&offset={}",
                     since, sizes_.builds, offset));
-    if (!page.empty())
-      visit(page);
+    if (page.empty())
+      return;
+    if (page.front().finished_at < since || !std::ranges::is_sorted(page, {}, &Build::finished_at))
+      throw FetchError("the list of builds is not the one that was asked for");
+    visit(page);
     if (std::ssize(page) < sizes_.builds) // `meta.total` is only the length of the page.
       return;
+    const Time last = page.back().finished_at;
+    offset = (last == since ? offset : 0) + std::ranges::count(page, last, &Build::finished_at);
+    since = last;
   }
 }
 
@@ -156,13 +165,18 @@ void BuildbotClient::stream_log(Id step, const std::function<bool(std::string_vi
     return;
   // `raw` ignores paging, and the master would build the whole log in its memory.
   StdioFilter stdio;
-  for (std::int64_t line = 0; line < log->lines; line += sizes_.log_lines)
-    for (const std::string &lines : read_list(
-             fetch_(fmt::format("{}/api/v2/logs/{}/contents?offset={}&limit={}", base_url_, log->id,
-                                line, sizes_.log_lines)),
-             "logchunks", [](const Json &item) { return item.at("content").get<std::string>(); }))
-      if (!sink(log->type == "s" ? stdio.filter(lines) : lines))
-        return;
+  for (std::int64_t line = 0; line < log->lines; line += sizes_.log_lines) {
+    const std::vector<std::string> chunks = read_list(
+        fetch_(fmt::format("{}/api/v2/logs/{}/contents?offset={}&limit={}", base_url_, log->id,
+                           line, sizes_.log_lines)),
+        "logchunks", [](const Json &item) { return item.at("content").get<std::string>(); });
+    // A failure in the missing part would seem to begin with the next build.
+    if (chunks.empty() || std::ranges::count(chunks.front(), '\n') <
+                              std::min<std::int64_t>(sizes_.log_lines, log->lines - line))
+      throw FetchError("a log has fewer lines than its entry says");
+    if (!sink(log->type == "s" ? stdio.filter(chunks.front()) : chunks.front()))
+      return;
+  }
 }
 
 } // namespace culprit

@@ -52,6 +52,8 @@ void Poller::set(std::string_view name, std::string_view value) {
 
 void Poller::read_steps(Build &build, std::string_view wanted_step) {
   const std::vector<Step> stored = std::exchange(build.steps, client_.steps(*build.remote_id));
+  if (build.steps.empty() && build.result == Result::Failure)
+    throw FetchError("it lists no steps for a build that failed");
   for (Step &step : build.steps)
     if ((went_wrong(step.result) || step.name == wanted_step) && !has_log(stored, step.name))
       client_.read_log(step);
@@ -78,9 +80,9 @@ void Poller::read_configure_logs(Build &build, const std::vector<Step> &stored) 
 
 void Poller::take(Build build, int &failures_in_a_row) {
   if (!catching_up_) {
+    set(progress_setting, "catching up");
     catching_up_ = true;
     pipeline_.hold_comments();
-    set(progress_setting, "catching up");
   }
   try {
     if (!passed(build.result))
@@ -96,7 +98,7 @@ void Poller::take(Build build, int &failures_in_a_row) {
   }
 }
 
-void Poller::poll(Time now) {
+void Poller::poll(Time now) try {
   if (now - builders_read_at_ > builders_lifetime) {
     client_.forget_builders();
     builders_read_at_ = now;
@@ -110,16 +112,24 @@ void Poller::poll(Time now) {
     for (const Build &build : page)
       if (!store_.read([&](Db &db) { return find_build(db, build.builder, build.number); }))
         take(build, failures_in_a_row);
-    set(cursor_setting, std::to_string(std::max(since, page.back().finished_at - overlap)));
+    // One time from a master whose clock jumped ahead must not hide all the builds until then.
+    const Time reached = std::min(page.back().finished_at, now);
+    set(cursor_setting, std::to_string(std::max(since, reached - overlap)));
+    if (std::exchange(reached_, std::max(reached_, reached)) < reached)
+      note_success(); // A backfill is long, and its faults should not add up.
   });
   set(progress_setting, "caught up");
   catching_up_ = false;
   pipeline_.release_comments();
 
+  note_success();
   const std::scoped_lock lock(status_mutex_);
-  if (!status_.error.empty())
-    spdlog::info("the Buildbot at {} answers again", client_.url());
-  status_ = {.url = client_.url(), .last_poll = now, .backfilling = false};
+  status_.last_poll = now;
+  status_.backfilling = false;
+} catch (...) {
+  if (!catching_up_) // Nothing is half read, so builds that are posted need not wait.
+    pipeline_.release_comments();
+  throw;
 }
 
 void Poller::serve_log_requests(Time now) {
@@ -146,13 +156,19 @@ void Poller::serve_log_requests(Time now) {
   }
 }
 
+void Poller::note_success() {
+  const std::scoped_lock lock(status_mutex_);
+  if (!status_.error.empty())
+    spdlog::info("the Buildbot at {} is being read again", client_.url());
+  status_.error.clear();
+}
+
 void Poller::note_failure(const std::exception &error) {
-  if (!catching_up_) // Nothing is half read, so builds that are posted need not wait.
-    pipeline_.release_comments();
   const std::scoped_lock lock(status_mutex_);
   if (status_.error.empty())
-    spdlog::error("cannot read the Buildbot at {}: {}; will keep trying", client_.url(),
-                  error.what());
+    spdlog::error("cannot {} the Buildbot at {}: {}; will keep trying",
+                  dynamic_cast<const StorageError *>(&error) ? "store what comes from" : "read",
+                  client_.url(), error.what());
   status_.error = error.what();
 }
 
@@ -160,6 +176,7 @@ void Poller::run(const std::stop_token &stop) {
   using Clock = std::chrono::steady_clock;
   std::chrono::time_point<Clock, Seconds> next_poll = Clock::now();
   for (int failures = 0; !stop.stop_requested();) {
+    const Time reached_before = reached_;
     try {
       if (Clock::now() >= next_poll) {
         poll(std::time(nullptr));
@@ -171,6 +188,7 @@ void Poller::run(const std::stop_token &stop) {
     } catch (const std::exception &error) {
       if (stop.stop_requested())
         return;
+      failures = reached_ > reached_before ? 0 : failures;
       note_failure(error);
       const auto *refusal = dynamic_cast<const FetchError *>(&error);
       Wakeup().wait(stop,

@@ -44,6 +44,7 @@ private:
   void read_configure_logs(Build &build, const std::vector<Step> &stored);
   std::optional<std::string> setting(std::string_view name);
   void set(std::string_view name, std::string_view value);
+  void note_success();
   void note_failure(const std::exception &error);
 
   BuildbotClient client_;
@@ -51,6 +52,7 @@ private:
   Pipeline &pipeline_;
   const PollerOptions options_;
   Time builders_read_at_ = 0;
+  Time reached_ = 0;         ///< When the newest build of this run's whole pages finished.
   bool catching_up_ = false; ///< Some builds are in, and newer ones may not be.
   std::mutex status_mutex_;
   Status status_;

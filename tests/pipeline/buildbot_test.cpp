@@ -5,6 +5,7 @@
 #include "server/triage/placement.h"
 #include "storage/builds.h"
 #include "storage/logs.h"
+#include "storage/records/json.h"
 #include "storage/records/text.h"
 #include "tests/pipeline/lab.h"
 #include "tests/support/corpus.h"
@@ -37,12 +38,13 @@ protected:
     for (const auto &[part, body] : overrides_)
       if (has(url, part))
         return body;
-    for (const auto &[part, name] : {std::pair("/builders?", "builders.json"),
-                                     {"&offset=0&property", "builds-page-1.json"},
-                                     {"&offset=4&property", "builds-page-2.json"},
-                                     {"/steps?", "steps.json"},
-                                     {"/logs?", "logs.json"},
-                                     {"/contents?", "stdio.contents.json"}})
+    for (const auto &[part, name] :
+         {std::pair("/builders?", "builders.json"),
+          {"&offset=0&property", "builds-page-1.json"},
+          {"=1798880040&order=complete_at&order=buildid&limit=4&offset=2&", "builds-page-2.json"},
+          {"/steps?", "steps.json"},
+          {"/logs?", "logs.json"},
+          {"/contents?", "stdio.contents.json"}})
       if (has(url, part))
         return reply(name);
     ADD_FAILURE() << "unexpected request " << url;
@@ -206,6 +208,10 @@ TEST_F(Recorded, GotRevisionMayBeMissingAnObjectOrAnotherRepositorys) {
 
 TEST_F(Recorded, TakesStdioRatherThanTheFailLogsAndPagesIt) {
   overrides_["/logs?"] = reply("logs-lit.json");
+  std::string lines;
+  for (int line = 0; line < 50; ++line)
+    lines += "oline\\n";
+  overrides_["/contents?"] = R"({"logchunks": [{"content": ")" + lines + "\"}]}";
   Step step{.id = 51};
   client(50).read_log(step);
   EXPECT_THAT(requests_,
@@ -226,6 +232,41 @@ TEST_F(Recorded, AReplyThatIsNoListIsAnError) {
   for (const std::string &body : {std::string("<html>Sign in</html>"), reply("error-404.json"),
                                   reply("build.json").substr(0, 200), std::string(100'000, '[')})
     EXPECT_THROW(only_build(body), FetchError);
+}
+
+TEST_F(Recorded, ATimeInTheFutureDoesNotMoveTheCursorThere) {
+  overrides_["/builds?"] = replaced(reply("build.json"), "1798880040", "1898880040");
+  Daemon daemon(folder_.path(), client());
+  daemon.poller.poll(now);
+  daemon.poller.poll(now);
+  EXPECT_THAT(requests_.back(), HasSubstr("/builds?complete_at__ge=1798879800&"));
+}
+
+TEST_F(Recorded, PagesThroughASecondThatHoldsMoreBuildsThanAPage) {
+  const std::vector<Time> times = {1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4};
+  Json one = Json::parse(reply("build.json"))["builds"][0];
+  const Fetch master = [&](const std::string &url) {
+    if (has(url, "/builders?"))
+      return reply("builders.json");
+    const auto value = [&](const std::string &name) {
+      return std::stoll(url.substr(url.find(name) + name.size()));
+    };
+    Json page = Json::array();
+    for (auto time = std::ranges::lower_bound(times, value("__ge=")) + value("offset=");
+         time < times.end() && page.size() < 4; ++time) {
+      one["complete_at"] = *time;
+      one["number"] = time - times.begin();
+      page.push_back(one);
+    }
+    return Json{{"builds", page}}.dump();
+  };
+  std::int64_t next = 0;
+  BuildbotClient("http://lab.example.org", master, {.builds = 4})
+      .finished_builds(0, [&](const std::vector<Build> &page) {
+        for (const Build &build : page)
+          EXPECT_EQ(build.number, next++);
+      });
+  EXPECT_EQ(next, std::ssize(times));
 }
 
 TEST(StdioFilter, DropsAnEnvironmentThatSpansPages) {
