@@ -190,7 +190,7 @@ describe("a real Buildbot", () => {
     await relay.up();
     assert.equal((await ingested("batching", missed)).failures[0].incident, 1);
     await until("the recovery", async () => !(await daemon.get("status")).buildbot.error);
-    assert.equal(daemon.output.match(/error:/g).length, 1, daemon.output);
+    assert.equal(daemon.output.match(/error:|"level":"error"/g).length, 1, daemon.output);
     assert.ok(daemon.output.includes(`cannot read the Buildbot at ${relay.url}`));
   });
 

@@ -34,7 +34,9 @@ export async function startBuildbot(settings) {
   const master = start("buildbot", ["start", "--nodaemon", "master"], options);
   const url = `http://127.0.0.1:${ports.web_port}`;
   const get = async (path) => (await fetch(`${url}/api/v2/${path}`)).json();
-  await until("the master", async () => (await get("forceschedulers")).forceschedulers.length);
+  const isReady = async () => (await get("forceschedulers")).forceschedulers.length;
+  await until("the master", () => !master.running() || isReady());
+  assert.ok(master.running(), master.output);
   const address = `127.0.0.1:${ports.worker_port}`;
   const workers = Array.from({ length: settings.workers ?? 1 }, (_, index) => {
     const name = `worker${index + 1}`;

@@ -26,10 +26,11 @@ export function cliJson(command, ...args) {
   return JSON.parse(result.stdout);
 }
 
-async function launch(args, env) {
-  const daemon = start(program, [...args, "--listen", "127.0.0.1:0"], {
-    env: { ...process.env, ...env },
-  });
+/** `under` is a command to run it under. `onStart` gets the process before it listens. */
+async function launch(args, { env, under = [], onStart }) {
+  const [first, ...rest] = [...under, program, ...args, "--listen", "127.0.0.1:0"];
+  const daemon = start(first, rest, { env: { ...process.env, ...env } });
+  onStart?.(daemon);
   const address = () => daemon.output.match(/serving .*at (http\S+)\n/)?.[1];
   await until("the daemon", () => address() || !daemon.running());
   const url = address() ?? assert.fail(daemon.output);
@@ -51,10 +52,10 @@ async function launch(args, env) {
   return Object.assign(daemon, { url, request, get, post, settle, submit });
 }
 
-export const serve = (args = [], { data = newFolder(), env = { CULPRIT_TOKEN: token } } = {}) =>
-  launch(["serve", "--data", data, ...args], env);
+export const serve = (args = [], { data = newFolder(), ...options } = {}) =>
+  launch(["serve", "--data", data, ...args], { env: { CULPRIT_TOKEN: token }, ...options });
 
-export const demo = (env = {}) => launch(["demo"], env);
+export const demo = (env = {}) => launch(["demo"], { env });
 
 /** The body of a build with one step. It failed if it has a log. */
 export function build(builder, number, revision, log) {

@@ -56,9 +56,9 @@ export function start(program, args, options = {}) {
 }
 
 /** The first truthy result of `probe`. Errors count as "not yet". */
-export async function until(what, probe) {
+export async function until(what, probe, seconds = 120) {
   let last = "";
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(20)) {
     try {
       const value = await probe();
       if (value) return value;
