@@ -14,6 +14,9 @@ void start_libgit2() {
     // Hashing every object again doubles the cost of reading history.
     git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
     git_libgit2_opts(GIT_OPT_SET_CACHE_MAX_SIZE, ssize_t{32} << 20);
+    // By default whole packs are mapped, and every page that was read stays resident.
+    git_libgit2_opts(GIT_OPT_SET_MWINDOW_SIZE, size_t{4} << 20);
+    git_libgit2_opts(GIT_OPT_SET_MWINDOW_MAPPED_LIMIT, size_t{64} << 20);
 #ifdef M_TRIM_THRESHOLD
     // Files are read and dropped by the thousand. By default the heap gives each one's pages back
     // to the kernel and faults them in again, which is a seventh of the time.
