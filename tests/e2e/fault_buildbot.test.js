@@ -105,7 +105,7 @@ describe("a Buildbot behind a faulty proxy", { concurrency: 12 }, () => {
   );
 
   const trickle = (reply) => {
-    const timer = setInterval(() => reply.write("    "), 200);
+    const timer = setInterval(() => reply.write("    "), 200).unref();
     reply.on("close", () => clearInterval(timer));
   };
   const tooLong = !long && "takes five minutes; set CULPRIT_LONG=1";

@@ -58,7 +58,7 @@ class Round {
       );
       const posts = await Promise.allSettled([1, 2, 3].map(() => this.#post(daemon)));
       for (const { reason } of posts) if (reason) throw reason;
-      await until("the end of the work", () => killed || lab.isDone(daemon));
+      await until("the end of the work", () => killed !== undefined || lab.isDone(daemon));
       clearTimeout(timer);
       if (!killed) return daemon;
     } catch (error) {
