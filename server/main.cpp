@@ -1,15 +1,20 @@
 // The command line. A command exits with 0 when it gave an answer, 1 when it could not, and 2 when
 // its arguments were wrong.
+#include "server/cli/backup_command.h"
 #include "server/cli/bisect_command.h"
+#include "server/cli/check_command.h"
+#include "server/cli/demo_command.h"
+#include "server/cli/logging.h"
 #include "server/cli/parse_command.h"
+#include "server/cli/reindex_command.h"
 #include "server/cli/serve_command.h"
 #include "server/cli/terminal.h"
 #include "server/cli/triage_command.h"
+#include "server/config/url.h"
 #include "server/git/discovery.h"
 
 #include <CLI/CLI.hpp>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include <iostream>
 
@@ -30,7 +35,8 @@ struct Arguments {
     merged.listen = listen.value_or(merged.listen);
     merged.data = data.value_or(merged.data);
     merged.repo = repo.value_or(merged.repo);
-    merged.buildbot = buildbot.value_or(merged.buildbot);
+    if (buildbot)
+      merged.buildbot = buildbot->empty() ? "" : base_url(*buildbot, "the Buildbot's URL");
     return merged;
   }
 
@@ -61,6 +67,19 @@ void add_repository(CLI::App &command, Arguments &args) {
 void add_listen(CLI::App &command, Arguments &args) {
   command.add_option("--listen", args.listen, "Where to listen (default 127.0.0.1:8020)")
       ->type_name("HOST:PORT");
+}
+
+void add_data(CLI::App &command, Arguments &args) {
+  add_config(command, args);
+  command.add_option("--data", args.data, "The folder for the database (default culprit-data)")
+      ->type_name("DIR");
+}
+
+void add_sources(CLI::App &command, Arguments &args) {
+  add_data(command, args);
+  command.add_option("--repo", args.repo, "A clone of what is built, which you keep current")
+      ->type_name("DIR");
+  command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
 }
 
 void add_parse(CLI::App &app, Arguments &args, int &status) {
@@ -169,19 +188,53 @@ void add_bisect(CLI::App &app, Arguments &args, int &status) {
 void add_serve(CLI::App &app, Arguments &args) {
   CLI::App &command =
       *app.add_subcommand("serve", "Watch a Buildbot, and serve the API and the dashboard");
-  add_config(command, args);
+  add_sources(command, args);
   add_listen(command, args);
-  command.add_option("--data", args.data, "The folder for the database (default culprit-data)")
-      ->type_name("DIR");
-  command.add_option("--repo", args.repo, "A clone of the repository that is built")
-      ->type_name("DIR");
-  command.add_option("--buildbot", args.buildbot, "The Buildbot to poll")->type_name("URL");
   command.footer("CULPRIT_TOKEN is the bearer token for writes. Without it, writes are refused.\n"
                  "CULPRIT_GITHUB_TOKEN, or CULPRIT_GITHUB_APP_KEY, signs in to the GitHub that the "
                  "config names.\n\nExamples:\n"
+                 "  culprit serve --config deploy/llvm.toml\n"
                  "  culprit serve --repo llvm-project --buildbot http://127.0.0.1:8010\n"
                  "  culprit serve --config lab.toml --listen 127.0.0.1:9000");
   command.callback([&] { run_serve(args.settings()); });
+}
+
+void add_check(CLI::App &app, Arguments &args, int &status) {
+  CLI::App &command = *app.add_subcommand("check", "Test what 'serve' needs, and say what to fix");
+  add_sources(command, args);
+  add_listen(command, args);
+  command.footer("It takes the options and variables of 'serve', changes nothing, and exits with 1 "
+                 "if it finds a problem.\n\nExample:\n  culprit check --config lab.toml");
+  command.callback([&] { status = run_check(args.settings()); });
+}
+
+void add_backup(CLI::App &app, Arguments &args) {
+  CLI::App &command =
+      *app.add_subcommand("backup", "Copy the database to a new file, even while it is served");
+  add_data(command, args);
+  command.add_option("FILE", args.file, "Where to write; it must not exist yet")
+      ->required()
+      ->type_name("");
+  command.footer("Example:\n  culprit backup --config lab.toml culprit-$(date +%F).db");
+  command.callback([&] { run_backup(args.settings().data, args.file); });
+}
+
+void add_restore(CLI::App &app, Arguments &args) {
+  CLI::App &command =
+      *app.add_subcommand("restore", "Put a backup into a data folder that has no database");
+  add_data(command, args);
+  command.add_option("FILE", args.file, "What 'backup' wrote")->required()->type_name("");
+  command.footer("Example:\n  culprit restore --config lab.toml backup.db");
+  command.callback([&] { run_restore(args.file, args.settings().data); });
+}
+
+void add_reindex(CLI::App &app, Arguments &args) {
+  CLI::App &command =
+      *app.add_subcommand("reindex", "Parse the stored logs again, after an upgrade or a new rule");
+  add_sources(command, args);
+  command.footer("Stop the daemon first. If this is interrupted, run it again, and it goes on.\n\n"
+                 "Example:\n  culprit reindex --config lab.toml");
+  command.callback([&] { run_reindex(args.settings()); });
 }
 
 void add_demo(CLI::App &app, Arguments &args) {
@@ -192,8 +245,7 @@ void add_demo(CLI::App &app, Arguments &args) {
 }
 
 int run(int argc, char **argv) {
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("culprit"));
-  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+  log_for_people();
   CLI::App app("Triages the failures of a Buildbot: what broke, and which commit broke it.",
                "culprit");
   app.set_version_flag("--version", "culprit " CULPRIT_VERSION);
@@ -210,6 +262,10 @@ int run(int argc, char **argv) {
   add_triage(app, args);
   add_bisect(app, args, status);
   add_serve(app, args);
+  add_check(app, args, status);
+  add_backup(app, args);
+  add_restore(app, args);
+  add_reindex(app, args);
   add_demo(app, args);
   try {
     app.parse(argc, argv);
@@ -220,7 +276,8 @@ int run(int argc, char **argv) {
     return app.exit(request);
   } catch (const CLI::ParseError &error) {
     const std::string cause = app.get_subcommands().empty()
-                                  ? "name a command: parse, triage, bisect, serve or demo"
+                                  ? "name a command: parse, triage, bisect, serve, check, "
+                                    "backup, restore, reindex or demo"
                                   : error.what();
     fmt::print(stderr, "{}", Terminal(stderr).error(cause + "; see --help"));
     return 2;

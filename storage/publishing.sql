@@ -1,4 +1,4 @@
--- Format 1: comments, and what pull requests do to areas.
+-- Format 1: comments, what pull requests do to areas, and the upkeep of logs.
 
 CREATE TABLE comments (
   id INTEGER PRIMARY KEY, sha TEXT NOT NULL UNIQUE, pr INTEGER,
@@ -63,8 +63,8 @@ CREATE INDEX pull_touches_by_area ON pull_touches (area);
 
 -- Retention --------------------------------------------------------------------------------------
 
--- The steps that have frames, in the order in which those came. `stored_at` is wall-clock time, and
--- `bytes` are compressed.
+-- The logs that have not expired, in the order in which they came. `stored_at` is wall-clock time,
+-- and `bytes` are compressed.
 CREATE TABLE kept_logs (
   id INTEGER PRIMARY KEY, step INTEGER NOT NULL UNIQUE REFERENCES steps,
   stored_at INTEGER NOT NULL, bytes INTEGER NOT NULL
@@ -78,6 +78,9 @@ CREATE TRIGGER frame_added AFTER INSERT ON log_frames BEGIN
     ON CONFLICT (step) DO UPDATE SET bytes = bytes + excluded.bytes;
   UPDATE log_totals SET bytes = bytes + length(new.data);
 END;
+
+-- Expired logs whose frames are still to be deleted.
+CREATE TABLE expiring_logs (step INTEGER PRIMARY KEY REFERENCES steps) STRICT;
 
 -- See log_remains.h.
 CREATE TABLE log_remains (step INTEGER PRIMARY KEY REFERENCES steps, data BLOB NOT NULL) STRICT;

@@ -1,127 +1,109 @@
 #include "server/cli/serve_command.h"
 
 #include "server/bisect/run/runners.h"
-#include "server/config/url.h"
-#include "server/demo/sample_lab.h"
-#include "server/demo/temporary_folder.h"
+#include "server/cli/daemon_setup.h"
+#include "server/cli/logging.h"
+#include "server/cli/workers.h"
 #include "server/github/bot.h"
 #include "server/http/router.h"
+#include "server/upkeep/clone.h"
+#include "server/upkeep/reindex.h"
+#include "server/upkeep/retention.h"
+#include "storage/commits.h"
 #include "storage/records/text.h"
 
 #include <spdlog/spdlog.h>
 
-#include <thread>
-
 namespace culprit {
 namespace {
 
-std::string optional_url(const std::string &text, std::string_view setting) {
-  return text.empty() ? "" : base_url(text, setting);
+/// Empty without a repository, or where HEAD is detached. Throws if the folder will not do.
+std::string watched_branch(const Config &config) {
+  if (!config.keeps_clone())
+    return config.repo.empty() ? "" : Repository(config.repo).branch();
+  check_clone_folder(config.followed_repo());
+  return config.clone.branch;
 }
 
-/// Nothing if GitHub is not configured.
-std::optional<github::Credentials> load_credentials(const Config &config) {
-  if (config.github.repo.empty())
-    return std::nullopt;
-  github::Credentials credentials(config.github);
-  if (credentials.is_anonymous() && config.comments.post)
-    throw std::runtime_error("posting needs credentials: CULPRIT_GITHUB_TOKEN, or 'token_file' or "
-                             "'app_id' in the table [github]");
-  if (credentials.is_anonymous())
-    spdlog::warn("without credentials, GitHub allows only 60 requests an hour");
-  if (config.comments.post && config.public_url.empty())
-    spdlog::warn("without public_url, comments have no link to their incident");
-  return credentials;
+/// Whether the remote has been fetched since the start, and all that it had is indexed.
+bool is_current(Clone &clone, Store &store) {
+  const Clone::Status status = clone.status();
+  return status.last_fetch && store.read(newest_commit).value_or(Commit()).sha == status.tip;
 }
 
-void announce(std::string_view what, const HttpServer &server) {
-  fmt::print("culprit is serving {}at {}\n", what, server.url());
-  std::fflush(stdout);
+void log_branch(const std::string &branch, const std::string &repo) {
+  if (!branch.empty())
+    spdlog::info("following the branch '{}' of {}", branch, repo);
+  else if (!repo.empty())
+    spdlog::warn("HEAD of {} is detached, so new commits are seen only as HEAD is moved", repo);
 }
 
 } // namespace
 
 void run_serve(const Config &config) {
+  log_for_service();
   // What can be refused is checked before the data folder is made.
-  const std::string buildbot = optional_url(config.buildbot, "the Buildbot's URL");
-  const std::string repo_url = optional_url(config.repo_url, "repo_url");
-  PipelineOptions options{
-      .repo = config.repo,
-      .layout = config.layout,
-      .parse = config.parse,
-      .comments = {optional_url(config.public_url, "public_url"), config.comments},
-      .polled = !buildbot.empty(),
-      .bisect = config.bisect};
-  check_runners(config);
-  const std::string branch = config.repo.empty() ? "" : Repository(config.repo).branch();
+  const PipelineOptions options = pipeline_options(config);
+  check_bisection(config);
+  const std::string branch = watched_branch(config);
   const github::BotOptions bot_options{config.github, options.comments, config.layout.areas,
                                        branch};
   const std::optional<github::Credentials> credentials = load_credentials(config);
   HttpServer server(config.listen);
 
   Store store(config.data);
+  store.read(require_whole_index);
+  std::optional<Clone> clone;
+  if (config.keeps_clone())
+    clone.emplace(store, options.repo, config.clone);
   github::apply_settings(store, bot_options);
-  Pipeline pipeline(store, std::move(options));
-  std::stop_source polling;
+  Pipeline pipeline(store, options);
+  const std::stop_source stopping;
   std::optional<Poller> poller;
-  if (!buildbot.empty())
-    poller.emplace(BuildbotClient(buildbot, make_http_client(polling.get_token())), store, pipeline,
+  if (options.polled)
+    poller.emplace(BuildbotClient(config.buildbot, make_http_client(stopping.get_token())), store,
+                   pipeline,
                    PollerOptions{Seconds(config.poll_seconds),
                                  static_cast<Time>(config.backfill_days * seconds_per_day)});
   const auto caught_up = [&] {
-    return (!poller || poller->status().last_poll) && pipeline.status().backlog.pending == 0;
+    return (!poller || poller->status().last_poll) && (!clone || is_current(*clone, store)) &&
+           pipeline.status().backlog.pending == 0;
   };
   std::optional<github::Bot> bot;
-  if (credentials)
+  if (credentials) {
+    for (const std::string &warning : github_warnings(config, *credentials))
+      spdlog::warn("{}", warning);
     bot.emplace(store, bot_options, *credentials, caught_up);
+  }
   Bisector bisector(store, config.bisect,
-                    make_runners(config, branch, store, pipeline, polling.get_token()), caught_up);
+                    make_runners(config, branch, store, pipeline, stopping.get_token()), caught_up);
   const char *token = std::getenv("CULPRIT_TOKEN");
-  const Service service{
-      store,    pipeline, poller ? &*poller : nullptr, std::string(trim(token ? token : "")),
-      repo_url, false,    bot ? &*bot : nullptr};
+  const Service service{.store = store,
+                        .pipeline = pipeline,
+                        .poller = poller ? &*poller : nullptr,
+                        .token = std::string(trim(token ? token : "")),
+                        .repo_url = config.repo_url,
+                        .bot = bot ? &*bot : nullptr,
+                        .clone = clone ? &*clone : nullptr};
   announce("", server);
-  if (!branch.empty())
-    spdlog::info("following the branch '{}' of {}", branch, config.repo);
-  else if (!config.repo.empty())
-    spdlog::warn("HEAD of {} is detached, so new commits are seen only as HEAD is moved",
-                 config.repo);
+  log_branch(branch, options.repo);
 
-  const std::jthread triage([&](const std::stop_token &stop) { pipeline.run(stop); });
-  const std::jthread polls([&](const std::stop_token &stop) {
-    const std::stop_callback end_requests(stop, [&] { polling.request_stop(); });
-    if (poller)
-      poller->run(stop);
+  using Stop = const std::stop_token &;
+  Workers workers(stopping);
+  workers.start([&](Stop stop) { pipeline.run(stop); });
+  workers.start(
+      [&](Stop stop) { bisector.run(stop, Seconds(std::min(config.poll_seconds, 1.0))); });
+  workers.start([&](Stop stop) {
+    run_retention(store, config.retention, Seconds(6 * config.poll_seconds), stop);
   });
-  const std::jthread posts([&](const std::stop_token &stop) {
-    if (bot)
-      bot->run(stop);
-  });
-  const std::jthread probes([&](const std::stop_token &stop) {
-    const std::stop_callback end_requests(stop, [&] { polling.request_stop(); });
-    bisector.run(stop, Seconds(std::min(config.poll_seconds, 1.0)));
-  });
+  if (clone)
+    workers.start([&](Stop stop) { clone->run(stop); });
+  if (poller)
+    workers.start([&](Stop stop) { poller->run(stop); });
+  if (bot)
+    workers.start([&](Stop stop) { bot->run(stop); });
   server.run(make_handlers(service));
-}
-
-void run_demo(const std::string &listen) {
-  const TemporaryFolder folder;
-  const std::string repo = folder.path() / "sample.git";
-  RepositoryWriter repository(repo);
-  Store store(folder.path());
-  const Config defaults = default_config();
-  Pipeline pipeline(
-      store, {.repo = repo, .layout = defaults.layout, .comments = {.policy = defaults.comments}});
-  spdlog::set_level(spdlog::level::warn); // The sample's past is no news.
-  play_sample_lab(repository, std::time(nullptr), [&](const Build &build) {
-    pipeline.accept(build);
-    pipeline.drain();
-  });
-
-  HttpServer server(listen);
-  const Service service{.store = store, .pipeline = pipeline, .sample = true};
-  announce("a sample lab ", server);
-  server.run(make_handlers(service));
+  spdlog::info("stopping");
 }
 
 } // namespace culprit

@@ -1,11 +1,10 @@
-// serve_command.h - `culprit serve` and `culprit demo`: they wire the parts together and run them.
+// serve_command.h - `culprit serve`: wires the parts of the daemon together, and runs them.
 #pragma once
 #include "server/config/config.h"
 
 namespace culprit {
 
-/// Both return after SIGINT or SIGTERM.
+/// Returns after SIGINT or SIGTERM.
 void run_serve(const Config &config);
-void run_demo(const std::string &listen);
 
 } // namespace culprit

@@ -68,8 +68,12 @@ std::string Terminal::error(std::string_view message, std::string_view location)
   return diagnostic(location, Colour::Red, "error:", paint(Colour::Bold, message));
 }
 
-std::string Terminal::warning(std::string_view message) const {
-  return diagnostic("", Colour::Magenta, "warning:", paint(Colour::Bold, message));
+std::string Terminal::warning(std::string_view message, std::string_view location) const {
+  return diagnostic(location, Colour::Magenta, "warning:", paint(Colour::Bold, message));
+}
+
+std::string Terminal::ok(std::string_view message, std::string_view location) const {
+  return diagnostic(location, Colour::Green, "ok:", printable(message));
 }
 
 std::string Terminal::note(std::string_view message, std::string_view location) const {

@@ -23,7 +23,8 @@ public:
 
   /// Whole lines: "LOCATION: error: MESSAGE". The location may be empty.
   std::string error(std::string_view message, std::string_view location = "") const;
-  std::string warning(std::string_view message) const;
+  std::string warning(std::string_view message, std::string_view location = "") const;
+  std::string ok(std::string_view message, std::string_view location) const;
   std::string note(std::string_view message, std::string_view location = "") const;
 
 private:

@@ -4,10 +4,12 @@
 #include "server/config/bisect_readers.h"
 #include "server/config/bot_readers.h"
 #include "server/config/layout_readers.h"
+#include "server/config/upkeep_readers.h"
 
 #include <fmt/core.h>
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 namespace culprit {
@@ -64,23 +66,44 @@ void apply(Config &config, std::string_view source, const std::string &path) {
   readers.insert({{"listen", text(config.listen)},
                   {"data", file_path(config.data, path)},
                   {"repo", file_path(config.repo, path)},
-                  {"buildbot", text(config.buildbot)},
-                  {"public_url", text(config.public_url)},
-                  {"repo_url", text(config.repo_url)},
+                  {"buildbot", web_address(config.buildbot)},
+                  {"public_url", web_address(config.public_url)},
+                  {"repo_url", web_address(config.repo_url)},
                   {"backfill_days", number(config.backfill_days, 0, 365)},
                   {"poll_seconds", number(config.poll_seconds, 0.1, 3600)},
                   {"rules", rules(config.parse.rules)},
                   {"github", github_table(config.github, path)},
                   {"comments", comments_table(config.comments)},
                   {"bisect", bisect_table(config.bisect, path)},
+                  {"clone", clone_table(config.clone, path)},
+                  {"retention", retention_table(config.retention)},
                   {"areas", named(layout.areas, area)}});
-  read_table(table, readers);
+  try {
+    read_table(table, readers);
+  } catch (const UnknownKey &error) {
+    if (!readers.contains(error.key))
+      throw;
+    throw std::runtime_error(fmt::format("{}. The top-level key '{}' must come before the first "
+                                         "[table]",
+                                         error.what(), error.key));
+  }
+  if (!config.repo.empty() && !config.clone.url.empty())
+    reject(table["repo"].node()->source(),
+           "give either 'repo', a clone that you keep current, or the table [clone]");
+  if (config.data.empty())
+    reject(table["data"].node()->source(), "'data' must name a folder");
   std::ranges::sort(layout.areas, {}, &Area::name);
   if (const toml::node *comments = table.get("comments"))
     check_comments(config, *comments);
 }
 
 } // namespace
+
+std::string Config::followed_repo() const {
+  if (!keeps_clone())
+    return repo;
+  return clone.path.empty() ? (std::filesystem::path(data) / "clone.git").string() : clone.path;
+}
 
 Config default_config() {
   Config config;

@@ -3,6 +3,7 @@
 #include "parsers/log_parser.h"
 #include "server/bisect/settings.h"
 #include "server/config/github_config.h"
+#include "server/config/upkeep_config.h"
 #include "server/triage/comment_policy.h"
 #include "server/triage/layout.h"
 
@@ -18,6 +19,13 @@ struct Config {
   GitHubConfig github;
   CommentPolicy comments;
   BisectSettings bisect;
+  CloneConfig clone;
+  RetentionConfig retention;
+
+  /// Whether the daemon keeps a clone of its own. It never does beside one that it was given.
+  bool keeps_clone() const { return repo.empty() && !clone.url.empty(); }
+  /// The folder of the repository that the daemon follows; empty if there is none.
+  std::string followed_repo() const;
 };
 
 Config default_config();

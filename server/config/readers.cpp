@@ -1,8 +1,13 @@
 #include "server/config/readers.h"
 
+#include "server/config/url.h"
+#include "storage/records/text.h"
+
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <numeric>
+#include <utility>
 
 namespace culprit::config {
 namespace {
@@ -16,11 +21,42 @@ template <class T> Reader scalar(T &value, std::string_view expected) {
   };
 }
 
+std::string at(const toml::source_region &where, std::string_view problem) {
+  return fmt::format("{}:{}: {}", where.path ? *where.path : "", where.begin.line, problem);
+}
+
+/// Levenshtein's.
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i)
+      diagonal = std::exchange(
+          row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == b[i - 1] ? 0 : 1)}));
+  }
+  return row.back();
+}
+
+/// After a slip of the pen, the likeliest mistake is a word too few or too many, as in "token" for
+/// "token_file".
+std::string_view nearest_key(std::string_view key, const Readers &readers) {
+  constexpr size_t slip = 2;
+  const std::string given = lowercase(key);
+  return std::ranges::min_element(readers, {},
+                                  [&](const auto &entry) {
+                                    const std::string_view known = entry.first;
+                                    const size_t edits = edit_distance(given, known);
+                                    const bool part = has(known, given) || has(given, known);
+                                    return std::pair(part ? std::min(edits, slip) : edits, edits);
+                                  })
+      ->first;
+}
+
 } // namespace
 
 void reject(const toml::source_region &where, std::string_view problem) {
-  throw std::runtime_error(
-      fmt::format("{}:{}: {}", where.path ? *where.path : "", where.begin.line, problem));
+  throw std::runtime_error(at(where, problem));
 }
 
 const toml::table &table_of(const toml::node &node) {
@@ -45,7 +81,11 @@ void read_table(const toml::node &node, const Readers &readers) {
     std::string known;
     for (const auto &entry : readers)
       known.append(known.empty() ? "" : ", ").append(entry.first);
-    reject(key.source(), fmt::format("unknown key '{}'; the keys here are {}", key.str(), known));
+    throw UnknownKey(
+        at(key.source(),
+           fmt::format("unknown key '{}'; the nearest is '{}', and the keys here are {}", key.str(),
+                       nearest_key(key.str(), readers), known)),
+        key.str());
   }
 }
 
@@ -72,9 +112,22 @@ Reader whole_number(std::int64_t &value, std::int64_t least, std::int64_t most) 
   };
 }
 
+Reader web_address(std::string &value) {
+  return [&value](const toml::node &node) {
+    text(value)(node);
+    try {
+      value = value.empty() ? "" : base_url(value, "this");
+    } catch (const std::runtime_error &error) {
+      reject(node.source(), error.what());
+    }
+  };
+}
+
 Reader file_path(std::string &value, const std::string &config_path) {
   return [&](const toml::node &node) {
     text(value)(node);
+    if (value.starts_with('~'))
+      reject(node.source(), "'~' stands for nothing here; write the folder's whole path");
     if (!value.empty())
       value = std::filesystem::path(config_path).parent_path() / value;
   };

@@ -10,11 +10,17 @@ namespace culprit::config {
 using Reader = std::function<void(const toml::node &)>;
 using Readers = std::map<std::string_view, Reader>; ///< By key.
 
+struct UnknownKey : std::runtime_error {
+  UnknownKey(const std::string &message, std::string_view name)
+      : std::runtime_error(message), key(name) {}
+  std::string key;
+};
+
 [[noreturn]] void reject(const toml::source_region &where, std::string_view problem);
 
 const toml::table &table_of(const toml::node &node);
 const toml::array &list_of(const toml::node &node);
-/// Rejects a key that has no reader.
+/// Throws UnknownKey, which names the nearest known one, for a key that has no reader.
 void read_table(const toml::node &node, const Readers &readers);
 
 Reader flag(bool &value);
@@ -22,6 +28,8 @@ Reader text(std::string &value);
 Reader texts(std::vector<std::string> &items);
 Reader number(double &value, double least, double most);
 Reader whole_number(std::int64_t &value, std::int64_t least, std::int64_t most);
+/// An http or https address, or none. It is kept as base_url() gives it.
+Reader web_address(std::string &value);
 /// A relative path starts from the config's folder.
 Reader file_path(std::string &value, const std::string &config_path);
 

@@ -14,6 +14,10 @@ Step step_in_path(Db &db, const Call &call) {
   if (step == build.steps.end() || step->log_bytes == 0)
     throw HttpError(
         404, fmt::format("no log of a step '{}' is stored for this build", *call.text("step")));
+  if (step->log_expired)
+    throw HttpError(410, fmt::format("the log of the step '{}' has expired; its failures and their "
+                                     "verdicts are kept",
+                                     step->name));
   return *step;
 }
 
@@ -27,10 +31,10 @@ Response get_log(const Call &call) {
     const Step step = step_in_path(db, call);
     Response response{.content_type = "text/plain; charset=utf-8",
                       .headers = {{"X-Log-Bytes", std::to_string(step.log_bytes)}}};
-    read_log(
-        db, step.id, [&](std::string_view bytes) { response.body += bytes; },
-        call.number("offset", 0, step.log_bytes).value_or(0),
-        call.number("limit", 1, largest).value_or(largest));
+    const std::int64_t offset = call.number("offset", 0, step.log_bytes).value_or(0);
+    const std::int64_t limit = call.number("limit", 1, largest).value_or(largest);
+    response.body.reserve(std::min(limit, step.log_bytes - offset));
+    read_log(db, step.id, [&](std::string_view bytes) { response.body += bytes; }, offset, limit);
     return response;
   });
 }

@@ -6,10 +6,10 @@ std::span<const Route> routes() {
   constexpr size_t mebibyte = size_t{1} << 20;
   // clang-format off
   static const std::vector<Route> table = {
-      {"POST", "/api/v1/builds", post_build, "Submit a finished build with its logs", "Receipt", {}, Access::Token, "NewBuild", 256 * mebibyte},
+      {"POST", "/api/v1/builds", post_build, "Submit a finished build with its logs", "Receipt", {}, Access::Token, "NewBuild", 128 * mebibyte},
       {"GET", "/api/v1/builds/{builder}/{number}", get_build, "A build, with its failures and their verdicts", "BuildDetail", {"failures"}},
       {"GET", "/api/v1/builds/{builder}/{number}/failures", list_failures_of_build, "A build's failures in brief, in the order of its logs", "ListedFailure[]", {"step", "incident", "q", "cursor", "limit"}},
-      {"GET", "/api/v1/builds/{builder}/{number}/steps/{step}/log", get_log, "A range of bytes of a step's log, as text", "text/plain", {"offset", "limit"}},
+      {"GET", "/api/v1/builds/{builder}/{number}/steps/{step}/log", get_log, "A range of bytes of a step's log, as text", "text/plain", {"offset", "limit"}, Access::Public, "", 0, true},
       {"GET", "/api/v1/builds/{builder}/{number}/steps/{step}/log/lines", list_log_lines, "A range of lines of a step's log", "LogLines", {"cursor", "limit"}},
       {"GET", "/api/v1/builds/{builder}/{number}/steps/{step}/log/matches", list_log_matches, "The lines of a step's log that contain a text", "LogMatch[]", {"q", "cursor", "limit"}, Access::Public, "", 0, true},
       {"GET", "/api/v1/builders", list_builder_page, "The builders, by name", "Builder[]", {"q", "tag", "recent", "cursor", "limit"}},
@@ -41,6 +41,9 @@ std::span<const Route> routes() {
       {"GET", "/api/v1/events", get_events, "New builds, timeline entries and changes of status, as server-sent events", event_stream, {"after"}},
       {"GET", "/api/v1/status", get_status, "What is pending, and the state of the Buildbot, the repository and the bot", "Status"},
       {"GET", "/api/v1/openapi.json", get_openapi, "This description", "Description"},
+      {"GET", "/healthz", get_health, "Whether the daemon answers", "text/plain"},
+      {"GET", "/readyz", get_readiness, "Whether it has its history and can triage; 503 if not", "text/plain"},
+      {"GET", "/metrics", get_metrics, "Metrics, in Prometheus's text format", "text/plain"},
       {"GET", "/", get_page},
       {"GET", "/incidents", get_page},
       {"GET", "/incidents/{id}", get_page},

@@ -75,6 +75,10 @@ nlohmann::json bot_status(const Service &service);
 Response post_triage(const Call &call);
 // service_routes.cpp
 Response get_status(const Call &call);
+Response get_health(const Call &call);
+Response get_readiness(const Call &call);
+// metrics.cpp
+Response get_metrics(const Call &call);
 // openapi.cpp
 Response get_openapi(const Call &call);
 // dashboard.cpp

@@ -1,5 +1,6 @@
-// The route that describes the daemon itself.
+// The routes that describe the daemon itself.
 #include "server/http/routes.h"
+#include "server/upkeep/clone.h"
 #include "storage/builds.h"
 #include "storage/commits.h"
 #include "storage/health.h"
@@ -7,6 +8,46 @@
 #include "storage/records/records_json.h"
 
 namespace culprit {
+namespace {
+
+Json clone_status(const Service &service) {
+  if (!service.clone)
+    return nullptr;
+  const Clone::Status clone = service.clone->status();
+  return {{"url", clone.url},
+          {"branch", clone.branch},
+          {"cloning", clone.tip.empty()},
+          {"progress", or_null(clone.progress)},
+          {"last_fetch", clone.last_fetch},
+          {"error", or_null(clone.error)}};
+}
+
+/// Empty if nothing is. A source that goes down later is no reason: what is stored stays true.
+std::string what_is_missing(const Service &service) {
+  if (service.clone && service.clone->status().tip.empty())
+    return "the repository has not been cloned yet";
+  if (const std::string error = service.pipeline.status().error; !error.empty())
+    return "triage is held up: " + error;
+  if (!service.pipeline.options().repo.empty() && !service.store.read(newest_commit))
+    return "no commit of the repository has been indexed yet";
+  if (service.poller && service.poller->status().backfilling)
+    return "the Buildbot's recent history has not been read yet";
+  return "";
+}
+
+Response plain(std::string text) {
+  return {.content_type = "text/plain; charset=utf-8", .body = std::move(text)};
+}
+
+} // namespace
+
+Response get_health(const Call & /*call*/) { return plain("ok\n"); }
+
+Response get_readiness(const Call &call) {
+  if (const std::string missing = what_is_missing(call.service); !missing.empty())
+    throw HttpError(503, missing);
+  return plain("ready\n");
+}
 
 Response get_status(const Call &call) {
   const Service &service = call.service;
@@ -31,6 +72,7 @@ Response get_status(const Call &call) {
                         {"tip", service.store.read(newest_commit)},
                         {"repo_url", or_null(service.repo_url)},
                         {"buildbot", std::move(buildbot)},
+                        {"clone", clone_status(service)},
                         {"bot", bot_status(service)}});
 }
 

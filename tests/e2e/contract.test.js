@@ -22,7 +22,7 @@ describe("openapi.json", () => {
 
   /** Calls a route, and checks both bodies against the description. */
   async function check(daemon, method, path, body) {
-    const url = `/api/v1/${path}`;
+    const url = path.startsWith("/") ? path : `/api/v1/${path}`;
     const matches = (route) =>
       new RegExp(`^${route.replace(/{\w+}/g, "[^/]+")}$`).test(url.split("?")[0]);
     const route = Object.keys(description.paths).find(matches);
@@ -34,7 +34,7 @@ describe("openapi.json", () => {
         `the body for ${url}`,
       );
     const headers = { authorization: `Bearer ${token}` };
-    const reply = await daemon.request(path, { method, headers, body: JSON.stringify(body) });
+    const reply = await fetch(daemon.url + url, { method, headers, body: JSON.stringify(body) });
     const type = reply.headers.get("content-type").split(";")[0];
     const content = operation.responses[reply.ok ? "2XX" : "default"].content[type];
     assert.ok(content, `${url} gave ${type}`);
@@ -55,6 +55,9 @@ describe("openapi.json", () => {
       "events",
       "openapi.json",
       "search?q=AMDGPU",
+      "/healthz",
+      "/readyz",
+      "/metrics",
     ])
       await get(path);
     for (const { id, verdict } of (await get("incidents?recent=5")).items) {

@@ -73,11 +73,11 @@ test("a busy port, and a data folder in use", async () => {
 test("a Buildbot that is down from the start, whose password stays out of sight", async () => {
   const address = `127.0.0.1:${await freePort()}`;
   const daemon = await serve(["--buildbot", `http://user:hunter2@${address}/`]);
-  await until("the error", () => daemon.output.includes("error:"));
+  await until("the error", () => daemon.output.includes('"level":"error"'));
   const { buildbot } = await daemon.get("status");
   assert.deepEqual([buildbot.url, buildbot.backfilling], [`http://${address}`, true]);
   assert.match(buildbot.error, /connect/);
   assert.equal(await daemon.stop(), 0);
-  assert.match(daemon.output, /error: cannot read the Buildbot at http:\/\/127.*will keep trying/);
+  assert.match(daemon.output, /cannot read the Buildbot at http:\/\/127.*will keep trying/);
   assert.doesNotMatch(daemon.output, /hunter2/);
 });

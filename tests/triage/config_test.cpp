@@ -24,6 +24,23 @@ TEST(Config, AddsToTheDefaultsAndReplacesAreasByName) {
 TEST(Config, NamesTheLineAtFault) {
   const std::pair<const char *, const char *> cases[] = {
       {"\nrepos = 'x'", "a.toml:2: unknown key 'repos'"},
+      {"Poll-Seconds = 1", "the nearest is 'poll_seconds'"},
+      {"[retension]", "a.toml:1: unknown key 'retension'; the nearest is 'retention'"},
+      {"[github]\ntoken = 'x'", "the nearest is 'token_file'"},
+      {"[retention]\ndays = 1", "a.toml:2: unknown key 'days'; the nearest is 'log_days'"},
+      {"[bisect.runners.a]\n\nparalel = 2",
+       "a.toml:3: unknown key 'paralel'; the nearest is 'parallel'"},
+      {"[[areas.a.rules]]\npath = []", "a.toml:2: unknown key 'path'; the nearest is 'paths'"},
+      {"rules = [\n{ patern = 'x' }]", "a.toml:2: unknown key 'patern'; the nearest is 'pattern'"},
+      {"projects.a.need = []", "a.toml:1: unknown key 'need'; the nearest is 'needs'"},
+      {"[comments]\nlisten = 'x'", "'listen' must come before the first [table]"},
+      {"\nbuildbot = 'lab.example.org'", "a.toml:2: this must be an address"},
+      {"data = '~/culprit'", "a.toml:1: '~' stands for nothing"},
+      {"data = ''", "a.toml:1: 'data' must name a folder"},
+      {"repo = 'a'\n[clone]\nurl = 'b'", "a.toml:1: give either 'repo'"},
+      {"[clone]\nbranch = '--upload-pack=x'", "a.toml:2: expected a branch's name"},
+      {"[clone]\nbranch = 'a:b'", "a.toml:2: expected a branch's name"},
+      {"[retention]\nlog_days = 0", "a.toml:2: expected a number from"},
       {"poll_seconds = 'often'", "a.toml:1: expected a number"},
       {"poll_seconds = nan", "a.toml:1: expected a number from"},
       {"[[areas.a.rules]]\nfunctions = ['f']", "a.toml:1: an area's rule needs 'paths'"},
@@ -45,6 +62,26 @@ TEST(Config, NamesTheLineAtFault) {
   for (const auto &row : cases)
     EXPECT_THAT([&] { parse_config(row.first, "a.toml"); },
                 ThrowsMessage<std::runtime_error>(HasSubstr(row.second)));
+}
+
+TEST(Config, TakesTheCredentialsOutOfARemote) {
+  const auto remote = [](const std::string &url) {
+    return parse_config("[clone]\nurl = '" + url + "'", "/etc/a.toml").clone;
+  };
+  const CloneConfig web = remote("https://me:p%40ss@example.org/a.git");
+  EXPECT_EQ(web.url, "https://example.org/a.git");
+  EXPECT_EQ(web.user + " " + web.password, "me p@ss");
+  for (const char *url : {"git@example.org:a.git", "ssh://git@example.org/a.git", "file:///a.git"})
+    EXPECT_EQ(remote(url).url, url);
+  EXPECT_EQ(remote("mirror.git").url, "/etc/mirror.git");
+  for (const char *url : {"https://me:hunter2#@example.org/a", "https://me:1/hunter2@example.org/a",
+                          "https://me:hunter2%0A@example.org/a", "http://me:hunter2@example.org/a",
+                          "ssh://me:hunter2@example.org/a", "me:hunter2@example.org/a",
+                          "https://example.org/a?token=hunter2"})
+    EXPECT_THAT([&] { remote(url); },
+                ThrowsMessage<std::runtime_error>(
+                    testing::AllOf(HasSubstr("a.toml:2: "), testing::Not(HasSubstr("hunter2")))))
+        << url;
 }
 
 TEST(Config, NeitherContactsGitHubNorPostsUnlessTold) {

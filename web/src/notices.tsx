@@ -8,6 +8,7 @@ import { useStatus } from "./status";
 export function Notices(): JSX.Element {
   const { data: status, error, readAt } = useStatus();
   const buildbot = status?.buildbot;
+  const clone = status?.clone;
   return (
     <>
       {error && (
@@ -29,6 +30,18 @@ export function Notices(): JSX.Element {
       {status && buildbot?.backfilling && !buildbot.error && (
         <p class="notice">
           Reading the Buildbot's recent history: {countOf(status.builds, "build")} so far.
+        </p>
+      )}
+      {clone?.error && (
+        <Alarm>
+          Cannot fetch {clone.url}: {clone.error}.{" "}
+          {clone.last_fetch ? `It was last fetched ${ago(clone.last_fetch)}, and builds` : "Builds"}{" "}
+          of commits that the clone lacks are not triaged.
+        </Alarm>
+      )}
+      {clone?.cloning && (clone.progress || !clone.error) && (
+        <p class="notice">
+          Cloning {clone.url}. {clone.progress}
         </p>
       )}
       {status && status.waiting > 0 && (

@@ -146,6 +146,15 @@ export interface components {
             message: string | null;
             variables: string[];
         };
+        /** @description The daemon's own clone. `progress` is git's last word on a fetch that is under way */
+        CloneStatus: {
+            branch: string;
+            cloning: boolean;
+            error: string | null;
+            last_fetch: number | null;
+            progress: string | null;
+            url: string;
+        };
         /** @description `body` is Markdown, and `url` is null until it is posted */
         Comment: {
             body: string;
@@ -580,6 +589,7 @@ export interface components {
             bot: components["schemas"]["Bot"];
             buildbot: components["schemas"]["BuildbotStatus"] | null;
             builds: number;
+            clone: components["schemas"]["CloneStatus"] | null;
             error: string | null;
             pending: number;
             record: components["schemas"]["BlameRecord"];

@@ -11,4 +11,5 @@ export const useStatus = (): Live<Api["Status"]> => useContext(StatusContext);
 
 /** Whether builds may have finished that the pages do not know of. */
 export const isStale = ({ error, data }: Live<Api["Status"]>): boolean =>
-  Boolean(error ?? data?.error ?? data?.buildbot?.error);
+  Boolean(error ?? data?.error ?? data?.buildbot?.error ?? data?.clone?.error) ||
+  Boolean(data?.clone?.cloning);

@@ -32,10 +32,10 @@ function Steps({ build }: { build: Build }): JSX.Element {
         <p class="muted">Its steps were not read, since triage did not need them.</p>
       )}
       <ul class="rows">
-        {build.steps.map(({ name, result, log_bytes, truncated }) => (
+        {build.steps.map(({ name, result, log_bytes, log_expired, truncated }) => (
           <li key={name} class="bar">
             <ResultBadge result={result} />
-            {log_bytes > 0 ? (
+            {log_bytes > 0 && !log_expired ? (
               <a href={logPath(build.builder, build.number, { step: name })} data-row>
                 {name}
               </a>
@@ -44,6 +44,7 @@ function Steps({ build }: { build: Build }): JSX.Element {
             )}
             <span class="muted push">
               {log_bytes > 0 ? size(log_bytes) : "no log stored"}
+              {log_expired && ", expired"}
               {truncated && ", cut short"}
             </span>
           </li>

@@ -38,6 +38,16 @@ function Log({ build, failures }: { build: Build; failures: Failure[] }): JSX.El
         </Empty>
       </>
     );
+  if (step.log_expired)
+    return (
+      <>
+        {heading}
+        <Empty title="This log has expired">
+          It was dropped to bound the disk. Its failures and their verdicts are kept.{" "}
+          <Outside url={build.url}>The Buildbot may still have it.</Outside>
+        </Empty>
+      </>
+    );
 
   const path = `${buildPath(builder, number)}/steps/${encodeURIComponent(step.name)}/log`;
   const own = failures.filter((failure) => failure.step === step.name && failure.log_line);
@@ -68,7 +78,7 @@ function Log({ build, failures }: { build: Build; failures: Failure[] }): JSX.El
         >
           {logged.map((one) => (
             <option key={one.name} value={one.name}>
-              {one.name} ({one.result})
+              {one.name} ({one.log_expired ? "expired" : one.result})
             </option>
           ))}
         </select>
