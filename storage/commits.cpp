@@ -89,6 +89,16 @@ std::vector<Commit> undoing_commits_after(Db &db, Position after) {
       .all(read_commit);
 }
 
+std::vector<Commit> undoings_that_may_name(Db &db, const Commit &commit) {
+  constexpr Position months = 10'000; // A title alone names a commit for only 30 days.
+  return db
+      .query(select_commits("INDEXED BY commits_undoing WHERE position > ?1 AND undo IS NOT NULL"
+                            " AND (position < ?1 + ?2 OR instr(undo, ?3) OR instr(undo, ?4))"
+                            " ORDER BY position"),
+             commit.position, months, commit.sha.substr(0, shortest_hash), commit.pr)
+      .all(read_commit);
+}
+
 std::vector<AreaCommit> area_commits_between(Db &db, Position after, Position last) {
   return db
       .query(select_area_commits("area_touches.position > ? AND area_touches.position <= ?"), after,

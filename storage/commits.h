@@ -21,6 +21,8 @@ std::optional<Commit> find_commit_of_pr(Db &db, int pr);
 std::vector<Commit> commits_between(Db &db, Position after, Position last);
 /// The reverts and relands after `after`, oldest first.
 std::vector<Commit> undoing_commits_after(Db &db, Position after);
+/// Those after `commit`, but for the much later ones that hold neither its hash nor its PR.
+std::vector<Commit> undoings_that_may_name(Db &db, const Commit &commit);
 
 /// What the commits after `after`, up to and including `last`, did to areas, newest first.
 std::vector<AreaCommit> area_commits_between(Db &db, Position after, Position last);

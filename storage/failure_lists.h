@@ -3,14 +3,19 @@
 #include "storage/records/incident.h"
 #include "storage/sqlite.h"
 
+#include <functional>
+
 namespace culprit {
 
 struct ListedFailure {
   Id cursor = 0; ///< The `after` that continues behind this one.
-  StoredFailure stored;
-  std::string builder;
+  std::string builder, step;
   std::int64_t number = 0;
-  std::optional<Id> incident;
+  std::optional<Id> finding, incident;
+  std::string json;           ///< Of the Failure.
+  std::int64_t followers = 0; ///< Of its crowd's leader. They come right after that.
+  bool follows = false;
+  Id leader = 0; ///< The stored failure that it is, or follows.
 };
 
 struct FailureFilter {
@@ -18,12 +23,15 @@ struct FailureFilter {
   std::optional<Id> incident;
   Id after = 0;
   std::int64_t limit = -1; ///< Negative for all.
+  bool followers = true;
 };
 
-/// In the order of the logs.
-std::vector<ListedFailure> list_build_failures(Db &db, Id build, const FailureFilter &filter);
+using FailureSink = std::function<void(const ListedFailure &)>;
+
+/// In the order of the logs, but for crowds.
+void list_build_failures(Db &db, Id build, const FailureFilter &filter, const FailureSink &sink);
 /// The first failure of each finding of `filter.incident`.
-std::vector<ListedFailure> list_incident_failures(Db &db, const FailureFilter &filter);
+void list_incident_failures(Db &db, const FailureFilter &filter, const FailureSink &sink);
 
 std::int64_t count_build_failures(Db &db, Id build);
 /// Oldest first.

@@ -50,6 +50,11 @@ Id save_finding(Db &db, const Finding &finding, const Verdict &verdict) {
   return id;
 }
 
+void note_sole_build(Db &db, Id finding, std::optional<Id> build) {
+  db.run("UPDATE findings SET sole_build = ?1 WHERE id = ?2 AND sole_build IS NOT ?1", build,
+         finding);
+}
+
 void attach_failure(Db &db, Id failure, Id finding) {
   db.run("UPDATE failures SET finding = ? WHERE id = ?", finding, failure);
 }

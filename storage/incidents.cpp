@@ -1,7 +1,6 @@
 #include "storage/incidents.h"
 
 #include "storage/commits.h"
-#include "storage/like.h"
 #include "storage/records/records_json.h"
 
 namespace culprit {
@@ -14,23 +13,27 @@ void set_incident_key(Db &db, Id id, std::string_view key) {
 
 void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas) {
   const auto sha_of = [](const std::optional<Commit> &commit) { return commit ? commit->sha : ""; };
+  std::vector<std::string> names;
+  for (const BuilderShare &share : incident.builders)
+    names.push_back(share.name);
   db.run("UPDATE incidents SET state = ?, cause = ?, findings = ?, first_seen = ?, last_seen = ?,"
          " audible = ?, revert = ?, reland = ?, fix = ?, broken_from = ?, broken_to = ?,"
-         " muted_until = ?, patient = ?, builders = ?, verdict = ?, failure = ? WHERE id = ?",
+         " muted_until = ?, patient = ?, builders = ?, shares = ?, verdict = ?, failure = ? WHERE "
+         "id = ?",
          incident.state, incident.verdict.cause, incident.findings, incident.first_seen,
          incident.last_seen, incident.audible, sha_of(incident.revert), sha_of(incident.reland),
          sha_of(incident.fix), incident.broken_from, incident.broken_to, incident.muted_until,
-         incident.patient, encode(incident.builders), encode(incident.verdict),
+         incident.patient, encode(names), encode(incident.builders), encode(incident.verdict),
          encode(incident.failure), incident.id);
   const std::vector<std::string> known =
       db.query("SELECT builder FROM incident_builders WHERE incident = ? ORDER BY 1", incident.id)
           .column<std::string>();
   for (const std::string &name : known)
-    if (std::ranges::find(incident.builders, name, &BuilderShare::name) == incident.builders.end())
+    if (!contains(names, name))
       db.run("DELETE FROM incident_builders WHERE incident = ? AND builder = ?", incident.id, name);
-  for (const BuilderShare &share : incident.builders)
-    if (!std::ranges::binary_search(known, share.name))
-      db.run("INSERT INTO incident_builders VALUES (?, ?)", share.name, incident.id);
+  for (const std::string &name : names)
+    if (!std::ranges::binary_search(known, name))
+      db.run("INSERT INTO incident_builders VALUES (?, ?)", name, incident.id);
   db.run("DELETE FROM incident_areas WHERE incident = ?", incident.id);
   for (const std::string &area : areas)
     db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", area, incident.id);
@@ -48,33 +51,45 @@ void merge_incident(Db &db, Id id, Id into) {
 }
 
 void quiet_incidents_until(Db &db, Time time) {
-  db.run("UPDATE incidents SET state = 'quiet' WHERE state = 'open' AND last_seen <= ?", time);
+  db.run("UPDATE incidents INDEXED BY incidents_by_time SET state = 'quiet' WHERE state = 'open' "
+         "AND last_seen <= ?",
+         time);
 }
 
 std::optional<Id> find_incident(Db &db, std::string_view key) {
   return db.query("SELECT id FROM incidents WHERE key = ?", key).value<Id>();
 }
 
-std::optional<Incident> load_incident(Db &db, Id id) {
+std::optional<StoredIncident> load_stored_incident(Db &db, Id id) {
   return db
       .query(
           "SELECT key, merged_into, state, findings, first_seen, last_seen, audible, broken_from,"
-          " broken_to, muted_until, configuration, revert, reland, fix, passing, builders,"
-          " verdict, failure FROM incidents WHERE id = ? AND verdict <> ''",
+          " broken_to, muted_until, configuration, failure, verdict, passing, builders, shares,"
+          " revert, reland, fix FROM incidents WHERE id = ? AND verdict <> ''",
           id)
       .first([&](Rows &row) {
-        Incident incident{.id = id};
+        StoredIncident stored{{.id = id}};
+        Incident &incident = stored.plain;
         row.into(incident.key, incident.merged_into, incident.state, incident.findings,
                  incident.first_seen, incident.last_seen, incident.audible, incident.broken_from,
-                 incident.broken_to, incident.muted_until, incident.configuration);
+                 incident.broken_to, incident.muted_until, incident.configuration, stored.failure,
+                 stored.verdict, stored.passing, stored.builders, stored.shares);
         for (std::optional<Commit> *commit : {&incident.revert, &incident.reland, &incident.fix})
           *commit = find_commit(db, row.take<std::string>());
-        incident.passing = decode<std::vector<std::string>>(row.take<std::string>());
-        incident.builders = decode<std::vector<BuilderShare>>(row.take<std::string>());
-        incident.verdict = decode<Verdict>(row.take<std::string>());
-        incident.failure = decode<Failure>(row.take<std::string>());
-        return incident;
+        return stored;
       });
+}
+
+std::optional<Incident> load_incident(Db &db, Id id) {
+  std::optional<StoredIncident> stored = load_stored_incident(db, id);
+  if (!stored)
+    return std::nullopt;
+  Incident &incident = stored->plain;
+  incident.passing = decode<std::vector<std::string>>(stored->passing);
+  incident.builders = decode<std::vector<BuilderShare>>(stored->shares);
+  incident.verdict = decode<Verdict>(stored->verdict);
+  incident.failure = decode<Failure>(stored->failure);
+  return std::move(incident);
 }
 
 namespace {
@@ -111,29 +126,6 @@ std::vector<Id> incidents_spanning(Db &db, Position position) {
              " AND last_pass < ?1 AND first_fail >= ?1 ORDER BY incident DESC",
              position)
       .column<Id>();
-}
-
-std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter) {
-  static const std::string mentions =
-      "(state = 'open' OR id > (SELECT max(id) FROM incidents) - 1000) AND (" +
-      failure_mentions("failure", "?9", "?10") +
-      " OR EXISTS (SELECT 1 FROM findings f CROSS JOIN failures x ON x.id = f.first_failure"
-      "  WHERE f.incident = incidents.id AND x.test LIKE ?10 ESCAPE '\\')"
-      " OR findings > 1 AND EXISTS (SELECT 1 FROM failure_texts t WHERE t.failure IN"
-      "  (SELECT first_failure FROM findings WHERE incident = incidents.id LIMIT 10) AND " +
-      failure_mentions("t.json", "?9", "?10") + "))";
-  return db
-      .query(
-          "SELECT id FROM incidents WHERE id < ?1 AND merged_into IS NULL"
-          " AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR cause = ?3)"
-          " AND (?4 IS NULL OR id IN (SELECT incident FROM incident_builders WHERE builder = ?4))"
-          " AND (?5 IS NULL OR id IN (SELECT incident FROM incident_areas WHERE area = ?5))"
-          " AND (?7 IS NULL OR last_seen >= ?7) AND (?8 IS NULL OR (muted_until IS NOT NULL) = ?8)"
-          " AND (?9 IS NULL OR " +
-              mentions + ") ORDER BY id DESC LIMIT ?6",
-          filter.below_id, filter.state, filter.cause, filter.builder, filter.area, filter.limit,
-          filter.since, filter.muted, containing(filter.text, true), containing(filter.text))
-      .all([&](Rows &row) { return load_incident(db, row.take<Id>()).value(); });
 }
 
 std::vector<std::pair<Id, std::string>> reverted_incidents(Db &db, Time since) {

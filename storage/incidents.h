@@ -21,6 +21,15 @@ void quiet_incidents_until(Db &db, Time time);
 
 std::optional<Id> find_incident(Db &db, std::string_view key);
 std::optional<Incident> load_incident(Db &db, Id id);
+
+/// With its large parts left as the JSON that the API shows, and empty in `plain`.
+struct StoredIncident {
+  Incident plain;
+  std::string failure, verdict, passing;
+  std::string builders, shares; ///< The builders' names, and their BuilderShares.
+};
+std::optional<StoredIncident> load_stored_incident(Db &db, Id id);
+
 /// Counts the incident's failures by builder, in the order in which the builders joined.
 std::vector<BuilderShare> count_builder_shares(Db &db, Id incident);
 /// Newest first.
@@ -36,20 +45,5 @@ std::vector<Id> incidents_muted_until(Db &db, Time time);
 void add_event(Db &db, Id incident, const Event &event);
 /// The newest events, oldest first.
 std::vector<Event> load_timeline(Db &db, Id incident, int limit);
-
-struct IncidentFilter {
-  std::optional<IncidentState> state;
-  std::optional<Cause> cause;
-  std::optional<std::string> builder, area;
-  Id below_id = no_end;
-  int limit = 0;
-  std::optional<Time> since; ///< Last seen then or later.
-  std::optional<bool> muted;
-  /// In a test's name, or in the text of the leading failure or of one of the first 10. Only open
-  /// incidents and the newest 1,000 are searched.
-  std::optional<std::string> text;
-};
-/// Newest first, without the merged ones.
-std::vector<Incident> list_incidents(Db &db, const IncidentFilter &filter);
 
 } // namespace culprit

@@ -23,9 +23,12 @@ std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Pe
 
 std::vector<std::int64_t> count_showings(Db &db, Id incident, const Periods &periods) {
   return count_by_period(
-      db.query("SELECT finished_at FROM builds WHERE id IN (SELECT build FROM findings"
-               " JOIN failures ON failures.finding = findings.id WHERE incident = ?1"
-               " AND last_seen >= ?2) AND finished_at >= ?2 AND finished_at < ?3",
+      db.query("SELECT time FROM (SELECT sole_build, last_seen AS time FROM findings"
+               "  WHERE incident = ?1 AND last_seen >= ?2 AND sole_build IS NOT NULL"
+               " UNION SELECT b.id, b.finished_at FROM findings f"
+               "  CROSS JOIN failures x ON x.finding = f.id CROSS JOIN builds b ON b.id = x.build"
+               "  WHERE incident = ?1 AND last_seen >= ?2 AND sole_build IS NULL)"
+               " WHERE time >= ?2 AND time < ?3",
                incident, periods.start, periods.end())
           .column<Time>(),
       periods);

@@ -51,12 +51,13 @@ CREATE TABLE incidents (
   revert TEXT NOT NULL DEFAULT '', reland TEXT NOT NULL DEFAULT '', fix TEXT NOT NULL DEFAULT '',
   broken_from INTEGER NOT NULL DEFAULT 0, broken_to INTEGER NOT NULL DEFAULT 0, muted_until INTEGER,
   patient INTEGER NOT NULL DEFAULT 0,
-  configuration TEXT NOT NULL DEFAULT '', passing TEXT NOT NULL DEFAULT '[]',
-  builders TEXT NOT NULL DEFAULT '[]',
-  verdict TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT ''
+  configuration TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT '',
+  verdict TEXT NOT NULL DEFAULT '', passing TEXT NOT NULL DEFAULT '[]',
+  builders TEXT NOT NULL DEFAULT '[]', shares TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
-CREATE INDEX incidents_by_state ON incidents (state, last_seen);
-CREATE INDEX incidents_by_cause ON incidents (cause) WHERE merged_into IS NULL;
+CREATE INDEX incidents_by_time ON incidents (state, last_seen);
+CREATE INDEX incidents_by_state ON incidents (state, id, cause, merged_into);
+CREATE INDEX incidents_by_cause ON incidents (cause, id, state, merged_into);
 CREATE INDEX incidents_by_end ON incidents (broken_to);
 CREATE INDEX incidents_muted ON incidents (muted_until) WHERE muted_until IS NOT NULL;
 CREATE INDEX incidents_merged ON incidents (merged_into) WHERE merged_into IS NOT NULL;
@@ -132,11 +133,12 @@ CREATE TABLE findings (
   last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, last_fail INTEGER NOT NULL,
   next_pass INTEGER NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
   first_build INTEGER NOT NULL, first_failure INTEGER NOT NULL, audible INTEGER NOT NULL,
-  intermittent INTEGER NOT NULL, followers INTEGER NOT NULL
+  intermittent INTEGER NOT NULL, followers INTEGER NOT NULL,
+  sole_build INTEGER -- Its only failing build, if it has just one.
 ) STRICT;
 CREATE INDEX findings_by_track ON findings (track, first_fail);
 CREATE INDEX findings_by_incident ON findings (incident);
-CREATE INDEX findings_by_time ON findings (incident, last_seen);
+CREATE INDEX findings_by_time ON findings (incident, last_seen, sole_build);
 CREATE INDEX findings_by_end ON findings (next_pass, last_pass, first_fail, incident);
 CREATE INDEX findings_flaky ON findings (first_build, track, symptom) WHERE cause = 'flaky';
 CREATE INDEX findings_mended ON findings (key) WHERE fix_related;

@@ -2,7 +2,7 @@
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
 #include "server/pipeline/area_view.h"
-#include "storage/incidents.h"
+#include "storage/incident_lists.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 
@@ -75,7 +75,7 @@ Response get_area(const Call &call) {
         functions.push_back(function_json(view, function, wanted ? 1000 : 10));
     Json reply = area;
     reply["incidents"] =
-        open_links(db, call).add(list_incidents(db, {.area = area.name, .limit = 50}));
+        incidents_json(db, call, list_incident_ids(db, {.area = area.name, .limit = 50}));
     reply["pulls"] = pulls_json(view);
     reply["functions"] = std::move(functions);
     return json_response(reply);

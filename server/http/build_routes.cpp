@@ -6,7 +6,7 @@
 #include "storage/builds.h"
 #include "storage/failure_lists.h"
 #include "storage/health.h"
-#include "storage/incidents.h"
+#include "storage/incident_lists.h"
 #include "storage/marks.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
@@ -40,11 +40,19 @@ Response get_build(const Call &call) {
   return call.service.store.read([&](Db &db) {
     const Build build = build_in_path(db, call);
     Json reply = build;
-    reply["failures"] =
-        open_links(db, call).add(judged_failures(db, build, call.number("failures").value_or(-1)));
     reply["failure_count"] = count_build_failures(db, build.id);
     reply["incidents"] = incidents_json(db, call, incidents_of_build(db, build.id, most_incidents));
-    return json_response(reply);
+    // The failures may be tens of megabytes, so they are written straight into the reply.
+    Response response = json_response(reply);
+    std::string &body = response.body;
+    body.replace(body.rfind('}'), std::string::npos, R"(,"failures":[)");
+    Presenter presenter(db, call);
+    list_build_failures(db, build.id, {.limit = call.number("failures").value_or(-1)},
+                        [&](const ListedFailure &listed) {
+                          presenter.append_failure(listed, build.placement, body);
+                        });
+    body += "]}\n";
+    return response;
   });
 }
 
@@ -68,7 +76,7 @@ Response list_builder_page(const Call &call) {
     for (const Builder &builder : builders) {
       items.push_back(builder_json(db, builder));
       if (recent)
-        items.back()["recent"] = newest_marks(db, builder.name, *recent);
+        items.back()["recent"] = marks_json(newest_marks(db, builder.name, *recent));
     }
     return page_response(std::move(items), call.limit(),
                          [&](size_t last) { return boost::algorithm::hex(builders[last].name); });
@@ -83,7 +91,7 @@ Response get_builder(const Call &call) {
     reply["health"] = load_health(db, builder.name, lab_time(db) - health_period);
     reply["builds"] = builds_json(db, newest_builds(db, builder.name, shown));
     reply["incidents"] =
-        open_links(db, call).add(list_incidents(db, {.builder = builder.name, .limit = shown}));
+        incidents_json(db, call, list_incident_ids(db, {.builder = builder.name, .limit = shown}));
     return json_response(reply);
   });
 }

@@ -1,5 +1,6 @@
 #include "server/http/call.h"
 
+#include "server/http/ready_json.h"
 #include "storage/builds.h"
 #include "storage/incidents.h"
 #include "storage/records/json.h"
@@ -131,7 +132,10 @@ Repository open_repository(const Call &call, int status_without) {
 }
 
 Response json_response(const Json &body, int status) {
-  return {status, "application/json", dump(body) + "\n"};
+  Response response{status, "application/json"};
+  dump_reply(body, response.body);
+  response.body += '\n';
+  return response;
 }
 
 Response page_response(Json items, int limit, const std::function<std::string(size_t)> &cursor_of) {

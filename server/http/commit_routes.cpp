@@ -2,6 +2,7 @@
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/views.h"
 #include "server/triage/areas.h"
 #include "server/triage/paths.h"
 #include "storage/commits.h"
@@ -31,7 +32,7 @@ Json commit_json(Db &db, const Call &call, const Repository &repository, const C
   reply["files"] = shown.files;
   reply["revert"] = view.revert;
   reply["state"] = view.revert ? "reverted" : "merged";
-  reply["incidents"] = open_links(db, call).add(view.incidents);
+  reply["incidents"] = incidents_json(db, call, view.incidents);
   reply["builders"] = Json::array();
   for (const BuilderStanding &entry : view.builders)
     reply["builders"].push_back({{"name", entry.builder},

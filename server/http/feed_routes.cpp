@@ -5,7 +5,7 @@
 #include "server/pipeline/area_view.h"
 #include "server/triage/track.h"
 #include "storage/builds.h"
-#include "storage/incidents.h"
+#include "storage/incident_lists.h"
 #include "storage/records/text.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
 // The routes for incidents, flakes and comments.
+#include "server/http/ready_json.h"
 #include "server/http/routes.h"
 #include "server/http/views_json.h"
 #include "server/pipeline/grid_view.h"
@@ -8,13 +9,13 @@
 #include "storage/comments.h"
 #include "storage/decisions.h"
 #include "storage/health.h"
-#include "storage/incidents.h"
+#include "storage/incident_lists.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
 #include "storage/result_totals.h"
 #include "storage/samples.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 namespace culprit {
 namespace {
@@ -40,21 +41,19 @@ IncidentFilter filter_of(const Call &call) {
           .text = call.search()};
 }
 
-template <class T> Response page_by_id(const Call &call, const std::vector<T> &rows, Json items) {
+Response page_by_id(const Call &call, const std::vector<Id> &ids, Json items) {
   return page_response(std::move(items), call.limit(),
-                       [&](size_t last) { return std::to_string(rows[last].id); });
+                       [&](size_t last) { return std::to_string(ids[last]); });
 }
 
 /// The passes before its first failure count too, or every new flake would look frequent.
-Json flake_json(Db &db, const Incident &incident) {
+void add_rates(Db &db, const Incident &incident, Json &flake) {
   const auto with_rate = [](Json &object, std::int64_t failing, std::int64_t builds) {
     builds = std::max({builds, failing, std::int64_t{1}});
-    object.update({{"failing_builds", failing},
-                   {"builds", builds},
-                   {"rate", static_cast<double>(failing) / static_cast<double>(builds)}});
+    object["failing_builds"] = failing;
+    object["builds"] = builds;
+    object["rate"] = static_cast<double>(failing) / static_cast<double>(builds);
   };
-  Json flake = incident;
-  flake["name"] = subject_of(incident.failure);
   std::int64_t failing = 0;
   std::int64_t builds = 0;
   for (size_t index = 0; const BuilderShare &share : incident.builders) {
@@ -65,7 +64,6 @@ Json flake_json(Db &db, const Incident &incident) {
     builds += own;
   }
   with_rate(flake, failing, builds);
-  return flake;
 }
 
 /// Results by builder. Flakes share their builders, so each builder is counted once.
@@ -76,16 +74,17 @@ Json history_json(Db &db, const Incident &incident, const Periods &periods, Resu
     if (!results.contains(share.name))
       results[share.name] = count_results(db, share.name, periods);
   const std::vector<std::int64_t> failing = count_showings(db, incident.id, periods);
-  Json history = Json::array();
+  std::string history; // Thousands of small objects, which the library makes slowly.
   for (int index = 0; index < periods.count; ++index) {
     std::int64_t builds = 0;
     for (const BuilderShare &share : incident.builders)
       builds += results[share.name][index];
-    history.push_back({{"start", periods.start + index * periods.width},
-                       {"builds", std::max(builds, failing[index])},
-                       {"failing_builds", failing[index]}});
+    fmt::format_to(std::back_inserter(history),
+                   FMT_COMPILE(R"({}{{"start":{},"builds":{},"failing_builds":{}}})"),
+                   index == 0 ? '[' : ',', periods.start + index * periods.width,
+                   std::max(builds, failing[index]), failing[index]);
   }
-  return history;
+  return ready(history + "]");
 }
 
 } // namespace
@@ -93,37 +92,46 @@ Json history_json(Db &db, const Incident &incident, const Periods &periods, Resu
 Response list_incident_page(const Call &call) {
   const std::optional<int> recent = call.recent();
   return call.service.store.read([&](Db &db) {
-    const std::vector<Incident> incidents =
-        open_links(db, call).add(list_incidents(db, filter_of(call)));
-    Json items = incidents;
-    for (size_t index = 0; recent && index < incidents.size(); ++index) {
-      const Strip strip = view_strip(db, incidents[index], *recent);
-      items[index]["recent"] = {{"builder", strip.builder}, {"builds", strip.marks}};
+    const std::vector<Id> ids = list_incident_ids(db, filter_of(call));
+    Presenter presenter(db, call);
+    Json items = Json::array();
+    for (const Id id : ids) {
+      StoredIncident stored = load_stored_incident(db, id).value();
+      items.push_back(presenter.incident(stored));
+      if (recent) {
+        stored.plain.builders = decode<std::vector<BuilderShare>>(stored.shares);
+        const Strip strip = view_strip(db, stored.plain, *recent);
+        items.back()["recent"]["builder"] = strip.builder;
+        items.back()["recent"]["builds"] = marks_json(strip.marks);
+      }
     }
-    return page_by_id(call, incidents, std::move(items));
+    return page_by_id(call, ids, std::move(items));
   });
 }
 
 Response get_incident(const Call &call) {
   constexpr int shown = 100;
   return call.service.store.read([&](Db &db) {
-    const std::optional<Incident> incident = load_incident(db, *call.number("id"));
-    if (!incident)
-      throw HttpError(404, fmt::format("there is no incident {}", *call.number("id")));
-    if (incident->merged_into) {
-      Response moved = json_response({{"id", *incident->merged_into}}, 301);
-      moved.headers["Location"] = fmt::format("/api/v1/incidents/{}", *incident->merged_into);
+    const Incident incident = current_incident(db, call);
+    if (incident.id != *call.number("id")) {
+      Response moved = json_response({{"id", incident.id}}, 301);
+      moved.headers["Location"] = fmt::format("/api/v1/incidents/{}", incident.id);
       return moved;
     }
-    OpenLinks links = open_links(db, call);
-    Json reply = links.add(*incident);
-    reply["failures"] =
-        links.add(judged_failures(db, *incident, call.number("failures", 0, 1000).value_or(shown)));
-    reply["builds"] = builds_json(db, builds_of_incident(db, incident->id, shown));
-    reply["timeline"] = load_timeline(db, incident->id, 2 * shown);
-    reply["decisions"] = decisions_of_incident(db, incident->id);
-    reply["bisection"] = bisection_json(db, call, *incident);
-    reply["comment"] = comment_of_incident(db, incident->id);
+    Presenter presenter(db, call);
+    Json reply = presenter.incident(load_stored_incident(db, incident.id).value());
+    std::string failures = "[";
+    list_incident_failures(
+        db, {.incident = incident.id, .limit = call.number("failures", 0, 1000).value_or(shown)},
+        [&](const ListedFailure &listed) {
+          presenter.append_failure(listed, Placement::Placed, failures);
+        });
+    reply["failures"] = ready(failures + "]");
+    reply["builds"] = builds_json(db, builds_of_incident(db, incident.id, shown));
+    reply["timeline"] = load_timeline(db, incident.id, 2 * shown);
+    reply["decisions"] = decisions_of_incident(db, incident.id);
+    reply["bisection"] = bisection_json(db, call, incident);
+    reply["comment"] = comment_of_incident(db, incident.id);
     return json_response(reply);
   });
 }
@@ -133,16 +141,22 @@ Response list_flake_page(const Call &call) {
   filter.cause = Cause::Flaky;
   const std::optional<int> days = call.days();
   return call.service.store.read([&](Db &db) {
-    const std::vector<Incident> incidents = open_links(db, call).add(list_incidents(db, filter));
+    const std::vector<Id> ids = list_incident_ids(db, filter);
+    Presenter presenter(db, call);
     Json items = Json::array();
     ResultCounts results;
-    for (const Incident &incident : incidents) {
-      items.push_back(flake_json(db, incident));
+    for (const Id id : ids) {
+      StoredIncident stored = load_stored_incident(db, id).value();
+      Json &flake = items.emplace_back(presenter.incident(stored));
+      flake["name"] = subject_of(decode<Failure>(stored.failure));
+      flake["by_builder"] = Json::parse(stored.shares);
+      stored.plain.builders = decode<std::vector<BuilderShare>>(stored.shares);
+      add_rates(db, stored.plain, flake);
       if (days)
-        items.back()["history"] =
-            history_json(db, incident, periods_until(lab_time(db), *days), results);
+        flake["history"] =
+            history_json(db, stored.plain, periods_until(lab_time(db), *days), results);
     }
-    return page_by_id(call, incidents, std::move(items));
+    return page_by_id(call, ids, std::move(items));
   });
 }
 
@@ -152,7 +166,8 @@ Response list_comment_page(const Call &call) {
                          {choice<CommentState>(call, "state"), choice<Delivery>(call, "delivery"),
                           call.number("pr")});
   });
-  return page_by_id(call, comments, comments);
+  return page_response(comments, call.limit(),
+                       [&](size_t last) { return std::to_string(comments[last].id); });
 }
 
 } // namespace culprit

@@ -5,7 +5,7 @@
 #include "server/triage/search_query.h"
 #include "server/triage/track.h"
 #include "storage/commits.h"
-#include "storage/incidents.h"
+#include "storage/incident_lists.h"
 #include "storage/logs.h"
 #include "storage/pulls.h"
 #include "storage/records/json.h"
@@ -66,7 +66,7 @@ Response get_search(const Call &call) {
     if (query.text.empty())
       return json_response(reply);
     reply["incidents"] =
-        open_links(db, call).add(list_incidents(db, {.limit = most, .text = query.text}));
+        incidents_json(db, call, list_incident_ids(db, {.limit = most, .text = query.text}));
     reply["commits"] = commits_mentioning(db, query.text, most);
     reply["builders"] = builders_named_like(db, query.text, most);
     for (const Area &area : call.service.pipeline.options().layout.areas)

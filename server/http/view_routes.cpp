@@ -7,6 +7,7 @@
 #include "server/triage/track.h"
 #include "storage/failure_lists.h"
 #include "storage/records/json.h"
+#include "storage/records/records_json.h"
 #include "storage/samples.h"
 
 namespace culprit {
@@ -29,22 +30,24 @@ FailureFilter failure_filter(const Call &call) {
           .limit = call.limit() + 1};
 }
 
-Response failure_page(const Call &call, const std::vector<ListedFailure> &failures) {
+Response failure_page(const Call &call, const std::function<void(const FailureSink &)> &list) {
   Json items = Json::array();
-  for (const ListedFailure &listed : failures) {
-    const Failure &failure = listed.stored.failure;
+  std::vector<Id> cursors;
+  list([&](const ListedFailure &listed) {
+    const auto failure = decode<Failure>(listed.json);
+    cursors.push_back(listed.cursor);
     items.push_back({{"name", subject_of(failure)},
                      {"kind", to_string(failure.kind)},
                      {"summary", failure.summary},
                      {"signature", failure.signature},
                      {"builder", listed.builder},
                      {"number", listed.number},
-                     {"step", listed.stored.step},
+                     {"step", listed.step},
                      {"log_line", failure.log_line == 0 ? Json() : Json(failure.log_line)},
                      {"incident", listed.incident}});
-  }
+  });
   return page_response(std::move(items), call.limit(),
-                       [&](size_t last) { return std::to_string(failures[last].cursor); });
+                       [&](size_t last) { return std::to_string(cursors[last]); });
 }
 
 } // namespace
@@ -63,7 +66,7 @@ Response get_grid(const Call &call) {
                           {"after", column.after},
                           {"through", column.through},
                           {"left", column.left},
-                          {"builds", column.marks}});
+                          {"builds", marks_json(column.marks)}});
     return json_response({{"commits", std::move(commits)},
                           {"builders", std::move(builders)},
                           {"builder_count", incident.builders.size() + incident.passing.size()}});
@@ -74,14 +77,16 @@ Response list_failures_of_incident(const Call &call) {
   return call.service.store.read([&](Db &db) {
     FailureFilter filter = failure_filter(call);
     filter.incident = current_incident(db, call).id;
-    return failure_page(call, list_incident_failures(db, filter));
+    return failure_page(call,
+                        [&](const FailureSink &sink) { list_incident_failures(db, filter, sink); });
   });
 }
 
 Response list_failures_of_build(const Call &call) {
   return call.service.store.read([&](Db &db) {
-    return failure_page(call,
-                        list_build_failures(db, build_in_path(db, call).id, failure_filter(call)));
+    return failure_page(call, [&](const FailureSink &sink) {
+      list_build_failures(db, build_in_path(db, call).id, failure_filter(call), sink);
+    });
   });
 }
 

@@ -30,9 +30,12 @@ std::vector<ExplainedFailure> all_failures(Db &db, const Build &build) {
       }))
     return {};
   std::vector<ExplainedFailure> failures;
-  for (JudgedFailure &judged : judged_failures(db, build))
+  for (JudgedFailure &judged : judged_failures(db, build)) {
+    if (judged.stored.followers > 0) // The PR may have broken one of those.
+      return {};
     failures.push_back(
         {subject_of(judged.stored.failure), std::move(judged.verdict), judged.incident});
+  }
   return failures;
 }
 

@@ -10,29 +10,20 @@ void OpenLinks::add(Verdict &verdict, const Failure &failure) {
   std::vector<std::string> areas = areas_of_failure(areas_, failure);
   for (std::string &area : linked_areas(verdict))
     add_once(areas, std::move(area));
-  for (const std::string &area : areas) {
-    const auto [pulls, is_new] = pulls_.try_emplace(area);
-    if (is_new)
-      pulls->second = open_pulls_in_area(db_, area);
-    add_open_links(verdict.links, pulls->second);
-  }
+  for (const std::string &area : areas)
+    add_open_links(verdict.links, pulls_in(area));
 }
 
-Incident OpenLinks::add(Incident incident) {
-  add(incident.verdict, incident.failure);
-  return incident;
+bool OpenLinks::any() {
+  return std::ranges::any_of(areas_,
+                             [&](const Area &area) { return !pulls_in(area.name).empty(); });
 }
 
-std::vector<Incident> OpenLinks::add(std::vector<Incident> incidents) {
-  for (Incident &incident : incidents)
-    add(incident.verdict, incident.failure);
-  return incidents;
-}
-
-std::vector<JudgedFailure> OpenLinks::add(std::vector<JudgedFailure> failures) {
-  for (JudgedFailure &judged : failures)
-    add(judged.verdict, judged.stored.failure);
-  return failures;
+const std::vector<AreaPull> &OpenLinks::pulls_in(const std::string &area) {
+  const auto [pulls, is_new] = pulls_.try_emplace(area);
+  if (is_new)
+    pulls->second = open_pulls_in_area(db_, area);
+  return pulls->second;
 }
 
 } // namespace culprit

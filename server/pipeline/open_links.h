@@ -3,9 +3,10 @@
 // PRs open and close long after a failure was judged, so these links are not stored with the
 // verdict. They are added whenever it is read.
 #pragma once
-#include "server/pipeline/views.h"
 #include "server/triage/layout.h"
+#include "storage/records/incident.h"
 #include "storage/records/pull.h"
+#include "storage/sqlite.h"
 
 #include <map>
 
@@ -16,13 +17,13 @@ class OpenLinks {
 public:
   OpenLinks(Db &db, const std::vector<Area> &areas) : db_(db), areas_(areas) {}
 
-  /// These link the PRs of the areas that hold the failure, or that list it for its other links.
-  Incident add(Incident incident);
-  std::vector<Incident> add(std::vector<Incident> incidents);
-  std::vector<JudgedFailure> add(std::vector<JudgedFailure> failures);
+  /// Links the PRs of the areas that hold the failure, or that list it for its other links.
+  void add(Verdict &verdict, const Failure &failure);
+  /// Whether any area has an open PR.
+  bool any();
 
 private:
-  void add(Verdict &verdict, const Failure &failure);
+  const std::vector<AreaPull> &pulls_in(const std::string &area);
 
   Db &db_;
   const std::vector<Area> &areas_;

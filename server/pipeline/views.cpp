@@ -7,6 +7,7 @@
 #include "storage/builds.h"
 #include "storage/commits.h"
 #include "storage/failure_lists.h"
+#include "storage/failures.h"
 #include "storage/findings.h"
 #include "storage/incidents.h"
 
@@ -28,28 +29,22 @@ BuilderStanding find_standing(Db &db, const std::string &builder, const Commit &
 
 } // namespace
 
-std::vector<JudgedFailure> judged_failures(Db &db, const Build &build, std::int64_t limit) {
-  std::vector<JudgedFailure> judged;
-  for (ListedFailure &listed : list_build_failures(db, build.id, {.limit = limit})) {
-    JudgedFailure &entry =
-        judged.emplace_back(JudgedFailure{std::move(listed.stored), listed.incident});
-    entry.verdict = entry.stored.finding
-                        ? load_verdict(db, *entry.stored.finding)
-                        : judge_without_history(entry.stored.failure, explain(build.placement));
-  }
-  return judged;
+Verdict verdict_on(Db &db, const Failure &failure, std::optional<Id> finding, Placement placement) {
+  return finding ? load_verdict(db, *finding) : judge_without_history(failure, explain(placement));
 }
 
-std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, std::int64_t limit) {
+std::vector<JudgedFailure> judged_failures(Db &db, const Build &build) {
   std::vector<JudgedFailure> judged;
-  for (ListedFailure &listed :
-       list_incident_failures(db, {.incident = incident.id, .limit = limit}))
-    judged.push_back({std::move(listed.stored), incident.id, load_verdict(db, listed.cursor)});
+  list_build_failures(db, build.id, {.followers = false}, [&](const ListedFailure &listed) {
+    StoredFailure stored = load_failure(db, listed.leader).value();
+    Verdict verdict = verdict_on(db, stored.failure, listed.finding, build.placement);
+    judged.push_back({std::move(stored), listed.incident, std::move(verdict)});
+  });
   return judged;
 }
 
 CommitView view_commit(Db &db, const Commit &commit) {
-  const std::vector<Commit> undoings = undoing_commits_after(db, commit.position);
+  const std::vector<Commit> undoings = undoings_that_may_name(db, commit);
   const Commit *revert = find_fate(commit, undoings).revert;
   const std::optional<Id> blame_id = find_incident(db, blame_key(commit.sha));
   const std::optional<Incident> blame = blame_id ? load_incident(db, *blame_id) : std::nullopt;
@@ -57,8 +52,7 @@ CommitView view_commit(Db &db, const Commit &commit) {
   CommitView view{.revert = revert ? std::optional(*revert) : std::nullopt};
   for (const Builder &builder : list_builders(db))
     view.builders.push_back(find_standing(db, builder.name, commit, revert, blame));
-  for (const Id id : incidents_spanning(db, commit.position))
-    view.incidents.push_back(load_incident(db, id).value());
+  view.incidents = incidents_spanning(db, commit.position);
   return view;
 }
 

@@ -11,10 +11,10 @@ struct JudgedFailure {
   Verdict verdict;
 };
 
-/// A negative limit means all.
-std::vector<JudgedFailure> judged_failures(Db &db, const Build &build, std::int64_t limit = -1);
-/// The first failure of each of the incident's first `limit` findings.
-std::vector<JudgedFailure> judged_failures(Db &db, const Incident &incident, std::int64_t limit);
+/// That of its finding. One that has none gets the reason from its build's `placement`.
+Verdict verdict_on(Db &db, const Failure &failure, std::optional<Id> finding, Placement placement);
+/// Without the followers of crowds.
+std::vector<JudgedFailure> judged_failures(Db &db, const Build &build);
 
 struct BuilderStanding {
   std::string builder;
@@ -25,7 +25,7 @@ struct BuilderStanding {
 struct CommitView {
   std::optional<Commit> revert;
   std::vector<BuilderStanding> builders;
-  std::vector<Incident> incidents; ///< Those with the commit in their range.
+  std::vector<Id> incidents; ///< Those with the commit in their range.
 };
 
 CommitView view_commit(Db &db, const Commit &commit);

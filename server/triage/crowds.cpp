@@ -2,6 +2,7 @@
 
 #include "server/triage/clues.h"
 #include "server/triage/track.h"
+#include "storage/records/text.h"
 
 #include <algorithm>
 #include <array>
@@ -80,6 +81,20 @@ std::vector<Gathering> gather(const std::vector<Failure> &failures,
   std::ranges::sort(gatherings, {},
                     [](const Gathering &gathering) { return std::ranges::min(gathering.members); });
   return gatherings;
+}
+
+Verdict verdict_of_followers(Verdict verdict, const Failure &leader) {
+  constexpr size_t most_suspects = 5;
+  verdict.reason = "It is judged as one of many that fail like " + code_span(subject_of(leader)) +
+                   ", whose verdict has the evidence. " + verdict.reason;
+  verdict.advice.clear();
+  verdict.remedy = {};
+  verdict.suspects.resize(std::min(verdict.suspects.size(), most_suspects));
+  for (Suspect &suspect : verdict.suspects) {
+    suspect.evidence.clear();
+    suspect.diff.reset();
+  }
+  return verdict;
 }
 
 } // namespace culprit

@@ -6,6 +6,7 @@
 // follow its verdict. A test that begins to fail later is no member, and is judged alone.
 #pragma once
 #include "parsers/failure.h"
+#include "storage/records/verdict.h"
 
 #include <functional>
 
@@ -28,5 +29,8 @@ struct Gathering {
 /// Puts each failure in one gathering, in the order of their first failures. `tracks` are theirs.
 std::vector<Gathering> gather(const std::vector<Failure> &failures,
                               const std::vector<std::string> &tracks, const KnownTracks &known);
+
+/// What the verdict on a crowd's leader says of the others. It is short, since thousands repeat it.
+Verdict verdict_of_followers(Verdict verdict, const Failure &leader);
 
 } // namespace culprit

@@ -106,27 +106,6 @@ void from_json(const Json &in, BuilderShare &share) {
            text_or_empty(in, "url")};
 }
 
-void to_json(Json &out, const Incident &incident) {
-  Json builders = Json::array();
-  for (const BuilderShare &share : incident.builders)
-    builders.push_back(share.name);
-  out = {{"id", incident.id},
-         {"state", to_string(incident.state)},
-         {"verdict", incident.verdict},
-         {"failure", incident.failure},
-         {"finding_count", incident.findings},
-         {"builders", std::move(builders)},
-         {"by_builder", incident.builders},
-         {"first_seen", incident.first_seen},
-         {"last_seen", incident.last_seen},
-         {"revert", incident.revert},
-         {"reland", incident.reland},
-         {"fix", incident.fix},
-         {"passing_builders", incident.passing},
-         {"configuration", or_null(incident.configuration)},
-         {"muted_until", incident.muted_until}};
-}
-
 void set_properties(Build &build, const Json &properties) {
   build.properties = dump(properties);
   const Json checkouts = properties.value("got_revision", Json());
@@ -136,7 +115,9 @@ void set_properties(Build &build, const Json &properties) {
 }
 
 template <class T> std::string encode(const T &value) { return dump(Json(value)); }
-template <class T> T decode(std::string_view text) { return Json::parse(text).get<T>(); }
+template <class T> T decode(std::string_view text) {
+  return text == "[]" ? T() : Json::parse(text).get<T>(); // Every step has a list, mostly empty.
+}
 
 template std::string encode(const Failure &);
 template Failure decode(std::string_view);

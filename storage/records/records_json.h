@@ -11,7 +11,6 @@ void to_json(nlohmann::json &out, const Build &build);
 void to_json(nlohmann::json &out, const FileChange &file);
 void to_json(nlohmann::json &out, const AreaTouch &touch);
 void to_json(nlohmann::json &out, const Verdict &verdict);
-void to_json(nlohmann::json &out, const Incident &incident);
 
 /// Sets `properties`, and from them `checkouts`. `got_revision` may be missing, a hash, or an
 /// object with a hash for each codebase.

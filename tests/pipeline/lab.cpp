@@ -1,6 +1,7 @@
 #include "tests/pipeline/lab.h"
 
 #include "storage/comments.h"
+#include "storage/incident_lists.h"
 #include "storage/incidents.h"
 #include "storage/logs.h"
 

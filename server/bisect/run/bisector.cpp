@@ -8,6 +8,7 @@
 #include "storage/commits.h"
 #include "storage/failures.h"
 #include "storage/findings.h"
+#include "storage/incident_lists.h"
 #include "storage/incidents.h"
 
 #include <spdlog/spdlog.h>

@@ -54,6 +54,7 @@ function copyDay(day) {
     copy("findings", [
       id("findings", "id"),
       id("builds", "first_build"),
+      id("builds", "sole_build"),
       id("failures", "first_failure"),
       incident,
       key,
