@@ -21,7 +21,7 @@ std::string queue_tracks(const std::string &select) {
 } // namespace
 
 void queue_build(Db &db, Id build) {
-  db.run("INSERT OR REPLACE INTO build_queue VALUES (?, NULL)", build);
+  db.run("INSERT OR REPLACE INTO build_queue (build) VALUES (?)", build);
 }
 
 std::optional<Id> next_queued_build(Db &db) {
@@ -68,6 +68,14 @@ bool is_fully_read(Db &db, Id build) {
 void set_build_aside(Db &db, Id build, std::string_view error) {
   db.run("UPDATE build_queue SET error = ? WHERE build = ?", error, build);
 }
+
+int count_try(Db &db, Id build) {
+  return db.query("UPDATE build_queue SET tries = tries + 1 WHERE build = ? RETURNING tries", build)
+      .value<int>()
+      .value_or(0);
+}
+
+void forget_tries(Db &db) { db.run("UPDATE build_queue SET tries = 0 WHERE tries > 0"); }
 
 void queue_tracks_of_build(Db &db, Id build) {
   // A failure can wait if it falls within a finding of a patient incident.

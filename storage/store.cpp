@@ -1,5 +1,6 @@
 #include "storage/store.h"
 
+#include "storage/disk_full.h"
 #include "storage/schema.h"
 
 #include <fmt/core.h>
@@ -48,9 +49,7 @@ std::exception_ptr try_change(Db &db, const Store::Change &change) {
 
 Store::Store(const std::filesystem::path &folder)
     : path_(std::filesystem::absolute(folder) / "culprit.db"), folder_lock_(lock_folder(folder)),
-      writer_(path_) {
-  migrate(writer_);
-}
+      writer_(open_database(path_)) {}
 
 void Store::write(const Change &change) {
   Job job{change};
@@ -89,13 +88,21 @@ void Store::commit(const std::vector<Job *> &jobs, bool sync) {
       for (Job *job : jobs)
         job->error = try_change(writer_, job->change);
     writer_.run("COMMIT");
-  } catch (...) {
+    found_full_at_ = 0;
+  } catch (const std::exception &error) {
     writer_.roll_back();
+    if (dynamic_cast<const DiskFull *>(&error))
+      found_full_at_ = std::time(nullptr);
     for (Job *job : jobs)
       job->error = std::current_exception();
   }
   for (Job *job : jobs)
     job->done = true;
+}
+
+bool Store::is_full() const {
+  constexpr Time lasts = 60; // With nothing to write, nothing would show that there is room again.
+  return std::time(nullptr) < found_full_at_ + lasts;
 }
 
 std::shared_ptr<Db> Store::borrow_reader() {

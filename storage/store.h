@@ -2,6 +2,7 @@
 #pragma once
 #include "storage/sqlite.h"
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <mutex>
@@ -24,6 +25,9 @@ public:
   /// write() takes it to the disk too.
   void write_derived(const Change &change);
 
+  /// Whether the latest write, if it is recent, found no room.
+  bool is_full() const;
+
   /// Runs `work` against one consistent snapshot, and returns its result.
   template <class Work> auto read(Work work) {
     const std::shared_ptr<Db> db = borrow_reader();
@@ -43,6 +47,7 @@ private:
   std::unique_ptr<FILE, int (*)(FILE *)> folder_lock_;
   std::mutex writer_mutex_, waiting_mutex_, readers_mutex_;
   Db writer_;
+  std::atomic<Time> found_full_at_ = 0;
   std::vector<Job *> waiting_;
   std::vector<std::unique_ptr<Db>> readers_;
 };

@@ -203,7 +203,10 @@ CREATE TABLE incident_areas (
 
 -- Work that is still to do -----------------------------------------------------------------------
 
-CREATE TABLE build_queue (build INTEGER PRIMARY KEY REFERENCES builds, error TEXT) STRICT;
+-- `tries` counts the processes that began their work with the build, since the last clean stop.
+CREATE TABLE build_queue (
+  build INTEGER PRIMARY KEY REFERENCES builds, error TEXT, tries INTEGER NOT NULL DEFAULT 0
+) STRICT;
 
 -- While builds are queued, work waits until the lab's clock reaches `due`.
 CREATE TABLE track_queue (

@@ -3,6 +3,7 @@
 #include "server/http/digest.h"
 #include "server/http/encoding.h"
 #include "server/http/routes.h"
+#include "storage/disk_full.h"
 #include "storage/records/text.h"
 
 #include <boost/url/parse.hpp>
@@ -124,6 +125,8 @@ Response respond(const Service &service, const Request &request) {
                       match.route->handler({service, std::move(match.parameters), request.body}));
   } catch (const HttpError &error) {
     return problem(error);
+  } catch (const DiskFull &) {
+    return problem({507, "the daemon's disk is full, so this was not stored; send it again later"});
   } catch (const std::exception &error) {
     spdlog::error("{} {}: {}", request.method, request.target, error.what());
     return problem({500, "the daemon could not do this; its log has the cause"});

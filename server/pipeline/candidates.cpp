@@ -92,8 +92,11 @@ std::vector<Candidate> Candidates::load(const Repository &repository,
 
 void Candidates::trim() {
   constexpr size_t largest = 300'000; // About 90 MB.
-  if (size_ <= largest)
-    return;
+  if (size_ > largest)
+    clear();
+}
+
+void Candidates::clear() {
   cache_.clear();
   size_ = 0;
 }

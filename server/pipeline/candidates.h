@@ -22,6 +22,7 @@ public:
 
   /// Forgets everything if the cache has grown large.
   void trim();
+  void clear();
 
 private:
   struct Entry {

@@ -30,16 +30,24 @@ History::History(Store &store, std::string path, const Layout &layout)
                              "be lost without one; give --repo, or another --data folder");
 }
 
-void History::sync(const std::stop_token &stop) {
+bool History::sync(const std::stop_token &stop) {
   if (!repository_)
-    return;
+    return false;
   branch_ = repository_->branch();
   const std::string tip = repository_->tip();
-  lacks_commits_ = tip.empty() && store_.read(newest_commit);
-  if (tip == tip_ || tip.empty())
-    return;
-  repository_ = Repository(path_); // The old handle keeps packs open that git has since deleted.
+  if (tip.empty() && store_.read(newest_commit))
+    throw GitError(fmt::format("triage waits for the repository '{}' to have the branch '{}' again",
+                               path_, branch_));
+  std::vector<std::string> packs = repository_->packs();
+  if (tip != tip_ || packs != packs_)
+    repository_ = Repository(path_); // The old handle keeps packs open that git has since deleted.
+  if (tip != tip_ && !tip.empty())
+    follow(tip, stop);
+  packs_.swap(packs);
+  return !std::ranges::includes(packs_, packs);
+}
 
+void History::follow(const std::string &tip, const std::stop_token &stop) {
   std::vector<std::string> fresh;
   Position base = no_start;
   const std::optional<Commit> newest = store_.read([&](Db &db) {

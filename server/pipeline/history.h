@@ -19,7 +19,8 @@ public:
   History(Store &store, std::string path, const Layout &layout);
 
   /// Indexes new commits, follows a force push, and places the builds that waited for a revision.
-  void sync(const std::stop_token &stop = {});
+  /// Returns whether git has repacked, in which case other handles should be opened anew too.
+  bool sync(const std::stop_token &stop = {});
 
   /// Null when there is none. Valid until the next sync().
   const Repository *repository() const { return repository_ ? &*repository_ : nullptr; }
@@ -30,10 +31,8 @@ public:
   /// Follows what place_build() does.
   RunCache &runs() const { return runs_; }
 
-  /// Whether commits are indexed that the repository does not have yet, as after a restore.
-  bool lacks_commits() const { return lacks_commits_; }
-
 private:
+  void follow(const std::string &tip, const std::stop_token &stop);
   void forget_from(Position position);
   void index(const std::vector<std::string> &shas, Position first, const std::stop_token &stop);
   void index_areas();
@@ -44,7 +43,7 @@ private:
   const Layout &layout_;
   std::optional<Repository> repository_;
   std::string branch_, tip_;
-  bool lacks_commits_ = false;
+  std::vector<std::string> packs_;
   mutable RunCache runs_;
 };
 

@@ -27,10 +27,7 @@ bool is_half_read(Db &db) {
 Pipeline::Pipeline(Store &store, PipelineOptions options)
     : store_(store), options_(std::move(options)), history_(store, options_.repo, options_.layout),
       reception_(store, history_, options_.parse), bench_{options_.layout, options_.polled},
-      held_through_(options_.polled ? no_end : 0) {
-  bench_.remedies = Remedies(options_.repo);
-  store_.write(retry_everything);
-}
+      held_through_(options_.polled ? no_end : 0) {}
 
 bool Pipeline::accept(const Build &build, bool incomplete) {
   std::optional<Id> id;
@@ -102,7 +99,7 @@ bool Pipeline::judge_and_record() {
   std::vector<JudgedTrack> tracks;
   std::vector<Incident> surveyed;
   const bool has_work = store_.read([&](Db &db) {
-    if (is_half_read(db) || history_.lacks_commits())
+    if (is_half_read(db))
       return false;
     const Time now = next_queued_build(db) ? lab_time(db) : no_end;
     tracks = judge_queued_tracks(db, bench_, history_.runs(), now);
@@ -124,20 +121,28 @@ bool Pipeline::judge_and_record() {
   return true;
 }
 
-void Pipeline::sync_history(const std::stop_token &stop) {
+bool Pipeline::sync_history(const std::stop_token &stop) {
   try {
-    history_.sync(stop);
+    if (history_.sync(stop) || retry_due_)
+      bench_.remedies = Remedies(options_.repo);
+    if (retry_due_) {
+      bench_.candidates.clear();
+      store_.write_derived(retry_everything);
+    }
+    retry_due_ = false;
     report(repository_error_, "");
   } catch (const GitError &error) {
+    retry_due_ = true; // Whatever was read from it last may be incomplete.
     report(repository_error_, error.what());
   }
   started_ = true;
+  return !retry_due_;
 }
 
 void Pipeline::drain(const std::stop_token &stop) {
   for (bool busy = true; busy;) {
-    sync_history(stop);
-    if (stop.stop_requested())
+    // Without the diffs, the evidence would be gone and blame would move.
+    if (!sync_history(stop) || stop.stop_requested())
       return;
     take_decisions();
     busy = reception_.take_next();
@@ -158,6 +163,11 @@ void Pipeline::run(const std::stop_token &stop) {
       work_.wait(stop, 5s);
     }
   }
+  try {
+    store_.write(forget_tries);
+  } catch (const StorageError &error) {
+    report(work_error_, error.what());
+  }
 }
 
 void Pipeline::report(std::string &current, const std::string &error) {
@@ -173,6 +183,8 @@ Pipeline::Status Pipeline::status() {
   status.backlog.pending += started ? 0 : 1; // The first indexing of the repository.
   const std::scoped_lock lock(errors_mutex_);
   status.error = work_error_.empty() ? repository_error_ : work_error_;
+  if (store_.is_full())
+    status.error = "the disk is full, so nothing new can be stored";
   return status;
 }
 

@@ -64,7 +64,8 @@ private:
   void take_decisions();
   bool judge_and_record();
   bool may_comment(Db &db) const;
-  void sync_history(const std::stop_token &stop);
+  /// Returns whether the repository can be read.
+  bool sync_history(const std::stop_token &stop);
   void report(std::string &current, const std::string &error);
 
   Store &store_;
@@ -75,6 +76,7 @@ private:
   Wakeup work_, log_requests_;
   std::atomic<Id> held_through_;
   std::atomic<bool> started_ = false;
+  bool retry_due_ = true;
   std::mutex errors_mutex_;
   std::string work_error_, repository_error_;
 };

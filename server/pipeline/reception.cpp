@@ -9,6 +9,7 @@ namespace culprit {
 namespace {
 
 constexpr std::int64_t large_bytes = 1 << 20;
+constexpr int most_deaths = 3;
 
 } // namespace
 
@@ -27,6 +28,16 @@ void Reception::take(Id id, const std::function<Reading()> &read) try {
   });
 }
 
+/// A build that kills the process is the first that each later process reads, so only that one
+/// needs counting.
+bool Reception::is_deadly(Id id) {
+  int tries = 0;
+  if (!has_begun_)
+    store_.write_derived([&](Db &db) { tries = count_try(db, id); });
+  has_begun_ = tries <= most_deaths;
+  return tries > most_deaths;
+}
+
 bool Reception::take_next() {
   using namespace std::chrono_literals;
   const auto take_small = [&](Id id) {
@@ -42,6 +53,13 @@ bool Reception::take_next() {
       large = id && unparsed_bytes(db, *id) >= large_bytes;
       return id;
     });
+    if (next && is_deadly(*next)) {
+      take(*next, []() -> Reading {
+        throw std::runtime_error(
+            fmt::format("the daemon died {} times in reading it", most_deaths));
+      });
+      return true;
+    }
     if (next && !large)
       take_small(*next);
     if (!large)

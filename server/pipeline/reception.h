@@ -19,10 +19,12 @@ public:
 
 private:
   void take(Id id, const std::function<Reading()> &read);
+  bool is_deadly(Id id);
 
   Store &store_;
   const History &history_;
   const ParseOptions &options_;
+  bool has_begun_ = false;
   Id large_build_ = 0;
   std::future<Reading> large_reading_; ///< Valid while that build is being read.
 };

@@ -5,6 +5,8 @@
 #include "storage/incidents.h"
 #include "storage/queues.h"
 
+#include <spdlog/spdlog.h>
+
 namespace culprit {
 
 std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench, Time now) {
@@ -16,9 +18,15 @@ std::vector<Incident> survey_queued_incidents(Db &db, Workbench &bench, Time now
         .clues = clues, .from = incident.broken_from, .to = incident.broken_to, .presume = true};
     for (const BuilderShare &share : incident.builders)
       query.failing.push_back(share.name);
-    Witnesses witnesses = incident.broken_to > 0
-                              ? find_witnesses(db, bench.rosters, bench.profiles, query)
-                              : Witnesses();
+    Witnesses witnesses;
+    try {
+      if (incident.broken_to > 0)
+        witnesses = find_witnesses(db, bench.rosters, bench.profiles, query);
+    } catch (const StorageError &) {
+      throw;
+    } catch (const std::exception &error) { // One damaged log must not stop all triage.
+      spdlog::error("cannot tell which builders pass incident {}: {}", id, error.what());
+    }
     incident.passing = std::move(witnesses.builders);
     incident.configuration = std::move(witnesses.configuration);
   }

@@ -78,7 +78,7 @@ TEST(Store, IsDurableAndEnforcesForeignKeys) {
   store.write([](Db &db) {
     EXPECT_EQ(number(db, "PRAGMA synchronous"), 2);
     EXPECT_EQ(db.query("PRAGMA journal_mode").value<std::string>(), "wal");
-    EXPECT_THROW(db.run("INSERT INTO build_queue VALUES (99, NULL)"), StorageError);
+    EXPECT_THROW(db.run("INSERT INTO build_queue (build) VALUES (99)"), StorageError);
   });
 }
 
