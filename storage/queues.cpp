@@ -225,6 +225,7 @@ Backlog load_backlog(Db &db) {
                          " (SELECT count(*) FROM builds WHERE placement = 'waiting')");
   counts.next();
   counts.into(backlog.pending, backlog.waiting);
+  backlog.pending += awaits_failed_build(db) ? 1 : 0;
   backlog.set_aside = db.query("SELECT error FROM build_queue WHERE error IS NOT NULL UNION ALL"
                                " SELECT error FROM track_queue WHERE error IS NOT NULL LIMIT 20")
                           .column<std::string>();
