@@ -110,7 +110,8 @@ TEST_F(Recorded, ReadsOnlyWhatFailedAndOnlyOnce) {
   EXPECT_THAT(requests_, Not(Contains(HasSubstr("steps/10/logs"))));  // A green step.
   requests_.clear();
   daemon.poller.poll(now);
-  EXPECT_THAT(requests_, Each(HasSubstr("/builds?complete_at__ge=1798879748&")));
+  EXPECT_THAT(requests_, ElementsAre(HasSubstr("/builds?complete_at__ge=1798879748&"),
+                                     HasSubstr("/builds?complete_at__ge=1798880040&")));
 }
 
 TEST_F(Recorded, ReadsTheConfigureStepBeforeAFailureButDoesNotWaitForIt) {
