@@ -2,6 +2,7 @@
 
 #include "server/config/url.h"
 #include "server/http/fields.h"
+#include "server/http/pages.h"
 #include "storage/logs.h"
 #include "storage/records/json.h"
 #include "storage/records/records_json.h"
@@ -32,6 +33,18 @@ Result read_result(const Fields &fields) {
   return *result;
 }
 
+/// Uses `log` up, so that a long one is never in memory beside all of its frames.
+void move_log(Step &step, std::string_view log) {
+  constexpr size_t slice = size_t{16} << 20;
+  step.log_bytes = std::ssize(log);
+  for (size_t at = 0; at < log.size(); at += slice) {
+    Step part;
+    pack_log(part, log.substr(at, slice));
+    std::ranges::move(part.frames, std::back_inserter(step.frames));
+    give_back_pages(log.substr(at, slice));
+  }
+}
+
 std::vector<Step> read_steps(const Fields &build) {
   std::vector<Step> steps;
   for (const Json &item : build.list("steps", 1000)) {
@@ -44,7 +57,7 @@ std::vector<Step> read_steps(const Fields &build) {
     // As in Buildbot, a repeated name gets a number.
     for (int n = 1; std::ranges::find(steps, step.name, &Step::name) != steps.end(); ++n)
       step.name = fmt::format("{}_{}", name, n);
-    pack_log(step, fields.text("log", LogPacker::max_bytes));
+    move_log(step, fields.text("log", LogPacker::max_bytes));
     steps.push_back(std::move(step));
   }
   return steps;
@@ -52,7 +65,7 @@ std::vector<Step> read_steps(const Fields &build) {
 
 } // namespace
 
-Build read_build_request(const Json &body) {
+Build read_build_request(Json body) {
   constexpr size_t largest_properties = size_t{64} << 10;
   const Fields fields(body);
   fields.refuse_misspellings({"worker", "branch", "url", "revision", "started_at", "finished_at",
@@ -70,7 +83,7 @@ Build read_build_request(const Json &body) {
               .finished_at = finished_at.value_or(0)};
   if (!finished_at)
     fields.reject("finished_at", "given");
-  if (body["number"] != build.number)
+  if (body.at("number") != build.number)
     fields.reject("number", "a whole number");
   if (std::ranges::any_of(build.builder, [](unsigned char c) { return c < ' ' || c == 0x7F; }))
     fields.reject("builder", "free of control characters");

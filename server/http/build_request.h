@@ -7,6 +7,6 @@
 namespace culprit {
 
 /// Checks the body and compresses its logs. Throws HttpError with the field at fault.
-Build read_build_request(const nlohmann::json &body);
+Build read_build_request(nlohmann::json body);
 
 } // namespace culprit

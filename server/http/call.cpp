@@ -1,5 +1,6 @@
 #include "server/http/call.h"
 
+#include "server/http/pages.h"
 #include "server/http/ready_json.h"
 #include "storage/builds.h"
 #include "storage/incidents.h"
@@ -8,24 +9,10 @@
 
 #include <boost/beast/http/status.hpp>
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <charconv>
 
 namespace culprit {
-namespace {
-
-/// Frees the whole pages within `text`, which then read as zeros.
-void give_back_pages(std::string_view text) {
-  static const size_t page = sysconf(_SC_PAGESIZE);
-  void *start = const_cast<char *>(text.data());
-  size_t size = text.size();
-  if (std::align(page, page, start, size))
-    madvise(start, size - size % page, MADV_DONTNEED);
-}
-
-} // namespace
 
 std::optional<std::string> Call::text(const std::string &name) const {
   const auto found = parameters.find(name);
