@@ -1,5 +1,6 @@
 #include "server/http/quota.h"
 
+#include <algorithm>
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
@@ -7,11 +8,12 @@
 namespace culprit {
 
 bool Quota::hold(Holder &holder, size_t amount) {
+  amount = std::min(amount, supply_);
   size_t &share = shares_[&holder];
   used_ = used_ - share + amount;
   share = amount;
   while (used_ > supply_) {
-    Holder *other = amount > supply_ ? nullptr : next_to_yield(&holder);
+    Holder *other = next_to_yield(&holder);
     if (!other) {
       release(holder);
       return false;

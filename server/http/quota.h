@@ -32,7 +32,8 @@ public:
   explicit Quota(size_t supply, Greediest greediest = Greediest::IsRefused)
       : supply_(supply), greediest_(greediest) {}
 
-  /// Sets the share of `holder`. If there is no room, it returns false and the share is gone.
+  /// Sets the share of `holder`. If there is no room, it returns false and the share is gone. An
+  /// amount beyond the supply takes all of it.
   bool hold(Holder &holder, size_t amount);
   void release(Holder &holder);
   /// Makes the holder that is first in line yield, if there is one.

@@ -59,10 +59,10 @@ size_t take_escape(std::string_view text, std::string &out) {
 size_t take_character(std::string_view text, std::string &out) {
   size_t size = 0;
   UChar32 point = 0;
-  U8_NEXT(text.data(), size, text.size(), point);
+  U8_NEXT(text.data(), size, text.size(), point); // NOLINT(bugprone-inc-dec-in-conditions)
   if (point < ' ')
     return 0;
-  out.append(text.data(), size);
+  out += text.substr(0, size);
   return size;
 }
 
@@ -82,7 +82,7 @@ bool decode_json_string(std::string_view &text, size_t bytes, std::string &out) 
   while (text.size() > left) {
     size_t taken = plain_length(text.substr(0, text.size() - left));
     if (taken > 0)
-      out.append(text.data(), taken);
+      out += text.substr(0, taken);
     else
       taken = text.front() == '\\' ? take_escape(text, out) : take_character(text, out);
     if (taken == 0)

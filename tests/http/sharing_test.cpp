@@ -41,6 +41,13 @@ TEST(Quota, TakesFromTheClientThatHoldsMost) {
   EXPECT_TRUE(quota.hold(more, 5)) << "a refused share is gone";
 }
 
+TEST(Quota, HasRoomForOneThatIsLargerThanItself) {
+  Quota quota(10);
+  Holder first(quota, "a"), second(quota, "b");
+  EXPECT_TRUE(quota.hold(first, 99));
+  EXPECT_FALSE(quota.hold(second, 99));
+}
+
 TEST(Quota, DropsTheIdlestThatIsNotBusy) {
   Quota quota(4, Quota::Greediest::LosesItsIdlest);
   Holder other(quota, "b", 0), busy(quota, "a", 1), idle(quota, "a", 2), active(quota, "a", 3),
