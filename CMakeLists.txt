@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(parsers)
 add_subdirectory(storage)
 add_subdirectory(server)
+include(cmake/Package.cmake)
 
 if(CULPRIT_TESTS)
   enable_testing()

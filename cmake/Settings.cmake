@@ -18,6 +18,7 @@ target_compile_options(culprit_settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -Wno-restrict
   $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option>
   $<$<BOOL:${CULPRIT_WERROR}>:-Werror>)
+target_link_options(culprit_settings INTERFACE LINKER:-z,relro,-z,now,--as-needed)
 if(CULPRIT_SANITIZE)
   target_compile_options(culprit_settings INTERFACE
     -fsanitize=${CULPRIT_SANITIZE} -fno-sanitize-recover=all -g1)
