@@ -52,11 +52,12 @@ async function main() {
   repo.commit("Start");
   const commit = repo.commit("Break", { "llvm/lib/a.cpp": "int a;\n" });
 
+  // A log is compressed in frames much smaller than the MiB that repeats.
   const fill = (size, line) => {
     const lines = [];
-    for (let bytes = 0; bytes < size * mebibyte - 5000; bytes += lines.at(-1).length)
+    for (let bytes = 0; bytes < mebibyte - 5000; bytes += lines.at(-1).length)
       lines.push(JSON.stringify(line(lines.length)).slice(1, -1));
-    return Buffer.from(lines.join(""));
+    return Buffer.from(lines.join("").repeat(size));
   };
   const name = () => randomBytes(6).toString("hex");
   const passes = (size) => fill(size, (i) => `PASS: LLVM :: CodeGen/${name()}.ll (${i} of 9)\n`);
