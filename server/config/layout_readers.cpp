@@ -18,6 +18,8 @@ Reader subsystem(Subsystem &subsystem) {
   };
 }
 
+Reader run_by(RunBy &folder) { return texts(folder.marks); }
+
 } // namespace
 
 Readers layout_readers(Layout &layout) {
@@ -29,6 +31,7 @@ Readers layout_readers(Layout &layout) {
           {"test_folders", texts(layout.test_folders)},
           {"generators", texts(layout.generators)},
           {"subsystems", named(layout.subsystems, subsystem)},
+          {"run_by", named(layout.run_by, run_by)},
           {"projects", named(layout.projects, project)}};
 }
 

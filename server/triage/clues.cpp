@@ -1,8 +1,10 @@
 #include "server/triage/clues.h"
 
 #include "parsers/text/mask.h"
+#include "server/triage/configuration.h"
 #include "server/triage/log_words.h"
 #include "server/triage/paths.h"
+#include "server/triage/test_location.h"
 #include "storage/records/text.h"
 
 #include <re2/re2.h>
@@ -77,6 +79,7 @@ void add_diagnostic(Clues &clues) {
   static const RE2 quoted(R"((?:^|\W)['`‘]([^'`’]{3,200})['’])");
   static const RE2 assertion(R"re(&&\s*"([^"]+)")re");
   static const RE2 option(R"(['`]--?(\w+(?:-\w+)+)[='])");
+  static const RE2 warning(R"(\[(?:-Werror=|(?:-Werror, ?)?-W)([\w+-]+)=?\])");
   static const RE2 unknown_name(
       R"((?i)no (?:member|type|template) named|undeclared|not (?:been )?declared|not a member of)"
       R"(|undefined (?:symbol|reference)|unresolved external|unknown type name|identifier not found)"
@@ -84,6 +87,7 @@ void add_diagnostic(Clues &clues) {
   const Failure &failure = clues.failure;
   clues.name_is_unknown =
       is_build_error(failure) && RE2::PartialMatch(failure.key_line, unknown_name);
+  RE2::PartialMatch(failure.key_line, warning, &clues.warning);
   if (failure.kind == FailureKind::Link)
     for (const std::string &symbol : failure.symbols)
       add_name(clues, last_name(symbol), Mention::Named);
@@ -160,6 +164,15 @@ std::string test_of(const Failure &failure) {
   return std::string(parsing::after(path.substr(folder), "/test/"));
 }
 
+std::string unit_case_of(const Failure &failure) {
+  static const RE2 name(R"((\w+)(?:/\d+)?\.(\w+))");
+  const std::optional<UnitTest> test = locate_unit_test(failure);
+  std::string suite;
+  std::string own;
+  return test && RE2::PartialMatch(test->filter, name, &suite, &own) ? "(" + suite + "," + own + ")"
+                                                                     : "";
+}
+
 bool names_folder(std::string_view text, const std::string &folder) {
   for (size_t at = text.find(folder); at != std::string_view::npos;
        at = text.find(folder, at + 1)) {
@@ -213,9 +226,7 @@ std::vector<std::string> with_dependencies(std::vector<std::string> names, const
 
 /// Whatever a just-built compiler compiles depends on that compiler, and on its host's backend.
 bool uses_fresh_toolchain(const Clues &clues, std::string_view context) {
-  static const RE2 later_stage(
-      R"((?i)stage[ _-]?[2-9]|(?:[2-9]|two|multi)-?stage|bootstrap|self-?host)", RE2::Latin1);
-  return RE2::PartialMatch(context, later_stage) || RE2::PartialMatch(clues.text, later_stage) ||
+  return is_later_stage(context, "") || is_later_stage(clues.text, "") ||
          is_compiler_crash(clues.failure);
 }
 
@@ -243,7 +254,8 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
               .file = normalize_path(failure.file),
               .test = test_of(failure),
               .text = failure.command + "\n" + failure.target + "\n" + failure.file + "\n" +
-                      failure.excerpt};
+                      failure.excerpt,
+              .unit_case = unit_case_of(failure)};
   clues.compiled = clues.test.empty() || is_unit_test_failure(failure);
   add_checks(clues);
   add_diagnostic(clues);
@@ -267,7 +279,8 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
 }
 
 bool is_compiler_crash(const Failure &failure) {
-  return failure.kind == FailureKind::Crash && !failure.target.empty();
+  return failure.kind == FailureKind::Crash && !failure.target.empty() &&
+         !has(failure.key_line, "internal compiler error");
 }
 
 bool is_unit_test_failure(const Failure &failure) {

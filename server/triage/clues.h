@@ -43,6 +43,8 @@ struct Clues {
   std::string file;             ///< Normalized.
   std::string test;             ///< The test's path within its suite.
   std::string text;             ///< The command, the target, the file and the excerpt.
+  std::string warning;          ///< "unused-value" of an error that ends in "[-Wunused-value]".
+  std::string unit_case;        ///< "(Suite,Case)", as a unit test's definition has it.
   bool compiled = false;        ///< Unit tests' sources are part of what failed.
   bool name_is_unknown = false; ///< The error is that something is not declared or not defined.
 
@@ -66,7 +68,7 @@ Clues find_clues(const Failure &failure, std::string_view context, const Layout 
 /// The build failed, as opposed to a program that it made.
 bool is_build_error(const Failure &failure);
 bool is_unit_test_failure(const Failure &failure);
-/// A tool crashed while it built a target.
+/// A tool crashed while it built a target. GCC does not count, since no commit can have changed it.
 bool is_compiler_crash(const Failure &failure);
 
 /// "LLVM :: CodeGen/a.ll" is the test "CodeGen/a.ll" of the suite "LLVM".

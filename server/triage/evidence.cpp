@@ -1,5 +1,6 @@
 #include "server/triage/evidence.h"
 
+#include "server/triage/indirect_points.h"
 #include "server/triage/nature_points.h"
 #include "server/triage/paths.h"
 #include "server/triage/place_points.h"
@@ -63,15 +64,18 @@ bool may_be_near_by_chance(const Point &place, const Failure &failure) {
           failure.sanitizer == "ThreadSanitizer");
 }
 
+/// `commands` are the failing test's, if they are known.
 Findings examine(const Candidate &candidate, const Clues &clues, const Layout &layout,
-                 bool test_was_red) {
+                 std::string_view commands, bool test_was_red) {
   const Changes &changes = *candidate.changes;
   Findings found{.commit = {&candidate}};
   Reach reach;
   Point test;
   bool touches_test = false;
   for (const FileChange &file : changes.files) {
-    const Reach own = reach_of(file, clues, layout);
+    Reach own = reach_of(file, clues, layout);
+    if (own.signal == &signals::unnamed_component && has(commands, own.subject))
+      own = {&signals::own_project, false};
     if (own.signal->estimate >= reach.signal->estimate)
       reach = own;
     if (own.against)
@@ -79,6 +83,7 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
     found.commit.files.push_back(&file);
     if (!is_failing_test(file, clues, layout)) {
       find_text(file, clues, found.text);
+      find_indirect(file, clues, found.text);
       find_place(file, clues, found.place);
       found.changes_site |= same_file(clues.file, file.path);
       continue;
@@ -90,6 +95,8 @@ Findings examine(const Candidate &candidate, const Clues &clues, const Layout &l
   found.reach = point_of(reach, clues);
   if (reach.against)
     return found;
+  if (!test_was_red)
+    test.offer(point_in_unit_case(changes, clues));
   discount_for_crowd(test, changes, clues);
   found.changes_site |= test.strong();
   found.commit.excused = touches_test && !test.strong();
@@ -154,9 +161,7 @@ Evidence sum_up(Findings found, const Changes &changes, const Clues &clues, cons
                     .wrote_site = place.strong() && (place.is(signals::test_added) ||
                                                      place.is(signals::failing_line_written)),
                     .changed_cause = found.text.strong(),
-                    .only_tests = std::ranges::all_of(changes.files, [](const FileChange &file) {
-                      return is_test_data(file.path) || is_unit_test(file.path);
-                    })};
+                    .only_tests = std::ranges::all_of(changes.files, is_test, &FileChange::path)};
   std::vector<Point> points = {std::move(found.text), std::move(found.place)};
   std::erase_if(points, std::logical_not());
   std::ranges::stable_sort(points, std::greater(), [&](const Point &point) {
@@ -200,9 +205,14 @@ std::vector<Evidence> weigh_commits(const std::vector<Candidate> &range, const C
   std::vector<Findings> found;
   std::vector<Reachable> reachable;
   found.reserve(range.size());
+  const TestWords *test = range.empty() ? nullptr : range.back().test_words.get();
+  const std::string_view commands = test ? test->command_lines : std::string_view();
+  const std::vector<const RunBy *> not_run = folders_not_run(commands, clues, layout);
   for (const Candidate &candidate : range) {
-    found.push_back(examine(candidate, clues, layout, candidate.commit.position > test_red_since));
-    reachable.push_back(found.back().commit);
+    Findings &own = found.emplace_back(
+        examine(candidate, clues, layout, commands, candidate.commit.position > test_red_since));
+    own.others.push_back(point_in_code_not_run(own.commit, not_run, clues, layout));
+    reachable.push_back(own.commit);
   }
   add_order_points(found, range);
   std::vector<std::vector<Point>> words = word_points(reachable, clues);

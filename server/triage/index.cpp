@@ -86,6 +86,12 @@ void index_commit(Changes &changes, std::string_view message) {
       R"(simplify (?:\w+ )?(?:code|logic)|(?:remove|delete|drop).* (?:dead|unused) |)"
       R"((?:fix|silence|avoid|suppress).* warning))",
       RE2::Latin1);
+  // The verb comes first, after any "[tag]" and "tag:".
+  static const RE2 extend(
+      R"((?i)^(?:\[[^\]]*\] *|\S+: )*)"
+      R"((?:add|implement|teach|support|introduce|emit|allow|improve|enhance|optimi[sz]e))",
+      RE2::Latin1);
+  changes.extends = RE2::PartialMatch(parsing::before(message, "\n"), extend);
   changes.tidies = RE2::PartialMatch(parsing::before(message, "\n"), tidy);
   changes.claims_no_effect = RE2::PartialMatch(message, harmless);
   changes.enables = RE2::PartialMatch(parsing::before(message, "\n"), switch_on);

@@ -34,6 +34,12 @@ struct Subsystem {
   std::vector<std::string> tests; ///< Globs of paths within the project's suite.
 };
 
+/// A folder of sources that only some commands run.
+struct RunBy {
+  std::string name;               ///< The folder.
+  std::vector<std::string> marks; ///< A test that runs it has one of these in its commands.
+};
+
 struct Layout {
   std::vector<Area> areas;
   std::vector<Project> projects;
@@ -44,6 +50,7 @@ struct Layout {
   /// Folders that little outside them depends on. One that ends in "/*" stands for its subfolders.
   std::vector<std::string> components;
   std::vector<Subsystem> subsystems;
+  std::vector<RunBy> run_by;
   std::vector<std::string> generators; ///< Globs of the sources of programs that write sources.
   /// Where a project may keep a test whose place neither the log nor its suite tells.
   std::vector<std::string> test_folders;

@@ -1,6 +1,7 @@
 #include "server/triage/log_words.h"
 
 #include "server/triage/paths.h"
+#include "server/triage/test_location.h"
 #include "server/triage/words.h"
 #include "storage/records/text.h"
 
@@ -129,6 +130,7 @@ std::vector<WordClue> words_of_failure(const Clues &clues) {
     if (i < near_frames || failure.kind == FailureKind::Link)
       words.add(failure.symbols[i], around);
   words.add(test_suite(failure), around);
+  words.add(runtime_of_suite(failure), around);
   if (!is_compiler_crash(failure))
     words.add(without_folders(failure.target), around);
   for (const std::string_view line : output_lines(failure))
@@ -142,12 +144,14 @@ TestWords words_of_test(std::string_view text, const Clues &clues) {
   for (const WordClue &clue : clues.words)
     all.exclude(clue.word);
   Collector commands = all;
+  std::string command_lines;
   for (const std::string_view line : split(text.substr(0, longest), "\n")) {
     all.add(line, 1);
-    if (parsing::contains_any(line, {"RUN:", "REQUIRES:", "target triple"}))
-      commands.add(line, 1);
+    if (parsing::contains_any(line, {"RUN:", "DEFINE:", "REQUIRES:", "target triple"}))
+      command_lines.append(line).append("\n");
   }
-  return {commands.take(), all.take()};
+  commands.add(command_lines, 1);
+  return {commands.take(), all.take(), has(command_lines, "RUN:") ? command_lines : ""};
 }
 
 bool mentions(const Clues &clues, std::string_view name) {

@@ -25,13 +25,18 @@ bool build_files_matter(const Reachable &commit, const Failure &failure) {
 bool only_adds_code(const Reachable &commit) {
   bool adds = false;
   for (const FileChange *file : commit.files) {
-    if (is_test_data(file->path) || is_unit_test(file->path))
+    if (is_test(file->path))
       continue;
     if (file->lines.empty() || !std::ranges::all_of(file->lines, &DiffLine::added))
       return false;
     adds = true;
   }
   return adds;
+}
+
+bool changes_code_and_tests(const Reachable &commit) {
+  return !std::ranges::all_of(commit.files, is_test, &FileChange::path) &&
+         std::ranges::any_of(commit.changes().files, is_test_data, &FileChange::path);
 }
 
 } // namespace
@@ -45,6 +50,10 @@ std::vector<Point> nature_points(const Reachable &commit, const Clues &clues) {
     points.push_back({undo->reland ? &signals::reland : &signals::revert});
   if (commit.changes().enables)
     points.push_back({&signals::enables});
+  if (commit.changes().extends)
+    points.push_back({&signals::extends});
+  if (changes_code_and_tests(commit))
+    points.push_back({&signals::comes_with_tests});
   points.push_back(doubt_of_effect(commit, clues));
   if (!commit.pointed_at && only_adds_code(commit))
     points.push_back({&signals::only_adds});

@@ -55,6 +55,8 @@ bool is_test_data(std::string_view path) {
 
 bool is_unit_test(std::string_view path) { return is_under(path, {"unittests"}); }
 
+bool is_test(std::string_view path) { return is_test_data(path) || is_unit_test(path); }
+
 bool is_test_support(std::string_view path) {
   return base_name(path).starts_with("lit.") || is_under(path, {"Inputs", "support", "lib"}) ||
          ends_with_any(path, {".h", ".inc", ".def", ".py", ".sh", ".cmake", "CMakeLists.txt"});

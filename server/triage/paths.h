@@ -22,6 +22,8 @@ bool same_file(std::string_view log_path, std::string_view repository_path);
 /// A lit test or one of its inputs, as opposed to code that gets compiled.
 bool is_test_data(std::string_view path);
 bool is_unit_test(std::string_view path);
+/// Either of the two.
+bool is_test(std::string_view path);
 /// A file in a test folder that other tests depend on: lit's config, a header, a script, an input.
 bool is_test_support(std::string_view path);
 bool is_documentation(std::string_view path);

@@ -2,6 +2,7 @@
 
 #include "server/triage/paths.h"
 #include "server/triage/reach.h"
+#include "server/triage/test_marks.h"
 #include "storage/records/text.h"
 
 #include <re2/re2.h>
@@ -39,13 +40,6 @@ bool is_remark(const DiffLine &line) {
   static const RE2 comment(R"(^(?:;|//|#+\s|$))", RE2::Latin1);
   static const RE2 directive(R"(\w:|expected-)", RE2::Latin1);
   return RE2::PartialMatch(line.text, comment) && !RE2::PartialMatch(line.text, directive);
-}
-
-/// A new line that keeps the test from running somewhere, or excuses its failure.
-bool is_restriction(const DiffLine &line) {
-  static const RE2 mark(R"(^\W*(?:XFAIL|UNSUPPORTED|REQUIRES):|^@(?:expectedFailure|skip))",
-                        RE2::Latin1);
-  return line.added && RE2::PartialMatch(line.text, mark);
 }
 
 /// FileCheck reads from the top, so a case that is added further down leaves the failing one as it
@@ -140,10 +134,9 @@ bool is_tested_unit(std::string_view path, const Clues &clues) {
   if (test.empty() && clues.failure.kind == FailureKind::UnitTest)
     test = base_name(clues.file);
   return has(test, unit) && (is_compound(unit) || has(unit, "-")) &&
-         (is_translation_unit(path) || is_header(path)) && !is_test_data(path) &&
-         !is_unit_test(path) && std::ranges::any_of(split(test, "/"), [&](std::string_view part) {
-           return unit_of(part) == unit;
-         });
+         (is_translation_unit(path) || is_header(path)) && !is_test(path) &&
+         std::ranges::any_of(split(test, "/"),
+                             [&](std::string_view part) { return unit_of(part) == unit; });
 }
 
 /// Of several tests that fail alike, one may well be named after a bystander's file.
@@ -183,6 +176,20 @@ Point point_in_test(const FileChange &file, const Clues &clues) {
     return about(only_extends(file, clues.failure) ? signals::test_extended : signals::test_changed,
                  file);
   return {};
+}
+
+Point point_in_unit_case(const Changes &changes, const Clues &clues) {
+  Point point;
+  for (const FileChange &file : changes.files)
+    if (!clues.unit_case.empty() && is_unit_test(file.path))
+      for (const DiffLine &line : file.lines)
+        if (parsing::starts_with_any(line.text, {"TEST", "TYPED_TEST"}) &&
+            has(without_spaces(line.text), clues.unit_case)) {
+          if (!line.added)
+            return {};
+          point = about(signals::test_added, file, &line);
+        }
+  return point;
 }
 
 void find_place(const FileChange &file, const Clues &clues, Point &best) {

@@ -14,4 +14,7 @@ void find_place(const FileChange &file, const Clues &clues, Point &best);
 /// Tests and sources of one subsystem share a folder's name, such as "InstCombine" or "AMDGPU".
 Point point_in_subsystem(const std::vector<const FileChange *> &code, const Clues &clues);
 
+/// Whether one of the commit's files defines the failing unit test, which none of them did before.
+Point point_in_unit_case(const Changes &changes, const Clues &clues);
+
 } // namespace culprit

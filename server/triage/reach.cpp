@@ -69,6 +69,11 @@ bool is_compiled_apart(const FileChange &file, const Clues &clues, const Layout 
          !matches_any(layout.generators, file.path);
 }
 
+/// One of LLDB's tests in Python, which builds and debugs the program in its own folder.
+bool is_api_test(std::string_view path) {
+  return base_name(path).starts_with("Test") && path.ends_with(".py");
+}
+
 /// Whether the failure would name no backend even if one were at fault.
 bool runs_any_backend(const Clues &clues) {
   return clues.fresh_toolchain || is_under(clues.test, {"Generic"}) ||
@@ -110,14 +115,15 @@ Reach reach_of(const FileChange &file, const Clues &clues, const Layout &layout)
   const std::string_view backend = backend_of(file, layout);
   if (!backend.empty() && clues.backends && !contains(*clues.backends, backend))
     return reach(signals::other_backend, backend);
+  const bool foreign = placed && !contains(clues.projects, project);
   if (is_test_data(file.path))
-    return reach(failing || is_above_test(file.path, clues) ? signals::own_project
-                                                            : signals::test_support);
+    return reach(failing || (!foreign && is_above_test(file.path, clues)) ? signals::own_project
+                                                                          : signals::test_support);
   if (failing || is_named(file.path, clues))
     return reach(signals::own_project);
   if (is_compiled_apart(file, clues, layout))
     return reach(signals::not_included);
-  if (placed && !contains(clues.projects, project))
+  if (foreign)
     return reach(signals::dependency, project);
   if (!backend.empty() && !contains(clues.named_backends, backend) && !runs_any_backend(clues))
     return reach(signals::unnamed_backend, backend);
@@ -166,6 +172,9 @@ bool is_test_input(std::string_view path, const Clues &clues) {
   if (clues.test.empty() || !is_test_data(path))
     return false;
   const std::string_view name = base_name(path);
+  if (is_api_test(clues.test) && !is_api_test(path) &&
+      ends_with_path(folder_of(path), folder_of(clues.test)))
+    return true;
   const std::string_view folder = base_name(path.substr(0, path.size() - name.size() - 1));
   return has(clues.failure.command, fmt::format("/{}/{}", folder, name)) ||
          has(clues.failure.command, fmt::format("../{}", name));

@@ -26,7 +26,7 @@ bool is_failing_test(std::string_view path, const Clues &clues, const Layout &la
 bool is_named(std::string_view path, const Clues &clues);
 /// Whether the log tells which source file failed, and does not name this one.
 bool is_other_file(const FileChange &file, const Clues &clues);
-/// A file in a test folder that the failing command names.
+/// A file in a test folder that the failing command names, or that the test builds.
 bool is_test_input(std::string_view path, const Clues &clues);
 
 /// Whether weighing a commit needs the file's changed lines. Most of LLVM's changed lines are in

@@ -50,4 +50,32 @@ Point point_in_other_tests(const Reachable &commit, const Clues &clues, const La
   return has_tests ? Point{&signals::tested_elsewhere, {code_span(folder)}} : Point{};
 }
 
+std::vector<const RunBy *> folders_not_run(std::string_view commands, const Clues &clues,
+                                           const Layout &layout) {
+  std::vector<const RunBy *> folders;
+  if (!commands.empty() && !clues.fresh_toolchain)
+    for (const RunBy &folder : layout.run_by)
+      if (std::ranges::none_of(folder.marks,
+                               [&](const std::string &mark) { return has(commands, mark); }))
+        folders.push_back(&folder);
+  return folders;
+}
+
+Point point_in_code_not_run(const Reachable &commit, const std::vector<const RunBy *> &not_run,
+                            const Clues &clues, const Layout &layout) {
+  if (commit.pointed_at)
+    return {};
+  const RunBy *example = nullptr;
+  for (const FileChange *file : commit.files) {
+    if (is_test(file->path))
+      continue;
+    const auto folder = std::ranges::find_if(
+        not_run, [&](const RunBy *one) { return path_within(*file, one->name).has_value(); });
+    if (folder == not_run.end() || !is_in_failing_project(*file, clues, layout))
+      return {};
+    example = *folder;
+  }
+  return example ? Point{&signals::seldom_run, {code_span(example->name)}} : Point{};
+}
+
 } // namespace culprit

@@ -15,7 +15,7 @@ using parsing::Text;
 Text suite_of(const Failure &failure) { return before(failure.test, " :: "); }
 
 /// The folders that a suite of this name has in llvm-project, and had before that.
-std::vector<std::string> folders_of_suite(Text suite) {
+std::vector<std::string> folders_of_suite(const Failure &failure) {
   static constexpr std::pair<Text, Text> irregular[] = {
       {"Clangd", "clang-tools-extra/clangd/test"},
       {"Clang Tools", "clang-tools-extra/test"},
@@ -28,7 +28,10 @@ std::vector<std::string> folders_of_suite(Text suite) {
       {"llvm-libc++abi", "libcxxabi/test"},
       {"llvm-libc++", "libcxx/test"},
       {"llvm-libunwind", "libunwind/test"}};
-  std::string folder = lowercase(suite) + "/test";
+  const Text suite = suite_of(failure);
+  const Text runtime = runtime_of_suite(failure);
+  std::string folder =
+      runtime.empty() ? lowercase(suite) + "/test" : "compiler-rt/test/" + std::string(runtime);
   for (const auto &[name, path] : irregular)
     if (suite == name || (name.starts_with("llvm-") && suite.starts_with(std::string(name) + "-")))
       folder = path;
@@ -79,6 +82,20 @@ std::string_view path_in_suite(const Failure &failure) {
   return last == std::string::npos ? Text() : Text(failure.test).substr(last + 4);
 }
 
+std::string_view runtime_of_suite(const Failure &failure) {
+  static constexpr std::pair<Text, Text> runtimes[] = {
+      {"AddressSanitizer", "asan"},     {"DataFlowSanitizer", "dfsan"},
+      {"HWAddressSanitizer", "hwasan"}, {"LeakSanitizer", "lsan"},
+      {"MemorySanitizer", "msan"},      {"SanitizerCommon", "sanitizer_common"},
+      {"ThreadSanitizer", "tsan"},      {"UBSan", "ubsan"},
+      {"MemProfiler", "memprof"},       {"Profile", "profile"},
+      {"libFuzzer", "fuzzer"},          {"cfi", "cfi"}};
+  for (const auto &[suite, folder] : runtimes)
+    if (failure.test.starts_with(suite))
+      return folder;
+  return "";
+}
+
 std::string locate_test(const Failure &failure, const HasPath &has_path) {
   const std::string end = normalize_path(path_in_suite(failure));
   if (end.empty()) { // An excerpt may lack the test's name.
@@ -91,7 +108,7 @@ std::string locate_test(const Failure &failure, const HasPath &has_path) {
         .value_or(has(portable, "/test/") ? portable : "");
   }
   const std::vector<std::string> paths = paths_ending_in(failure, end);
-  const std::vector<std::string> folders = folders_of_suite(suite_of(failure));
+  const std::vector<std::string> folders = folders_of_suite(failure);
   if (has_path(folders.front() + "/" + end))
     return folders.front() + "/" + end;
   for (const std::string &path : paths)

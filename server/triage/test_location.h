@@ -11,6 +11,10 @@ namespace culprit {
 /// The test's path below its suite's folder.
 std::string_view path_in_suite(const Failure &failure);
 
+/// "asan" for a test of the suite "AddressSanitizer-x86_64-linux": its runtime's folder in
+/// compiler-rt. Empty for other suites.
+std::string_view runtime_of_suite(const Failure &failure);
+
 /// From the top of the repository. Empty if it cannot be told.
 std::string locate_test(const Failure &failure, const HasPath &has_path);
 

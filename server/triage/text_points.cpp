@@ -44,6 +44,14 @@ bool is_newly_printed(const NameClue &clue, const NameUse &use, const FileChange
   return absent <= most_absent;
 }
 
+/// Whether `line` of a source file calls the function, and no changed line is in its definition.
+bool only_calls(const FileChange &file, const std::string &name, const DiffLine &line) {
+  return is_translation_unit(file.path) && has(line.text, name + "(") &&
+         std::ranges::none_of(file.functions, [&](const std::string &function) {
+           return last_name(function) == name;
+         });
+}
+
 /// A name becomes unknown when its declaration goes, or when the failing file begins to use it.
 /// Null where the general rules apply.
 const Signal *signal_for_unknown_name(const NameClue &clue, const NameUse &use,
@@ -51,6 +59,8 @@ const Signal *signal_for_unknown_name(const NameClue &clue, const NameUse &use,
   const bool added = file.lines[use.line].added;
   const bool link = clues.failure.kind == FailureKind::Link;
   const bool generated = clues.file.ends_with(".inc");
+  if (link && !added && only_calls(file, clue.name, file.lines[use.line]))
+    return &signals::nearby_name_changed;
   if (is_other_file(file, clues) && !generated &&
       (is_translation_unit(file.path) ? added || !link
                                       : added && !link && file.path.ends_with(".h")))
@@ -171,6 +181,44 @@ void find_echoes(const FileChange &file, const Clues &clues, Point &best) {
                   .exhibit = Exhibit{file.path, line}});
 }
 
+/// The first line that the file gains `text` with, or loses it with. Null if it only moved.
+const DiffLine *line_that_changes(const FileChange &file, std::string_view text, bool added) {
+  const DiffLine *first = nullptr;
+  for (const DiffLine &line : file.lines) {
+    const size_t at = line.text.find(text);
+    const auto goes_on = [&](size_t i) {
+      return i < line.text.size() && (is_name_char(line.text[i]) || line.text[i] == '-');
+    };
+    if (at == std::string::npos || goes_on(at - 1) || goes_on(at + text.size()) ||
+        parsing::starts_with_any(line.text, {"//", "# "}))
+      continue;
+    if (line.added != added)
+      return nullptr;
+    first = first ? first : &line;
+  }
+  return first;
+}
+
+/// A just-built compiler learns the warning, or the build begins to ask for it.
+void find_warning(const FileChange &file, const Clues &clues, Point &best) {
+  if (clues.warning.empty())
+    return;
+  const std::string flag = "-W" + clues.warning;
+  const auto offer = [&](const std::string &text, bool added) {
+    if (const DiffLine *line = line_that_changes(file, text, added))
+      best.offer({.signal = &signals::warning_enabled,
+                  .details = {code_span(flag), place_of(file, *line)},
+                  .exhibit = Exhibit{file.path, *line}});
+  };
+  if (clues.fresh_toolchain && file.path.ends_with(".td"))
+    offer("DiagGroup<\"" + clues.warning + "\"", true);
+  if (is_build_file(file.path) &&
+      (is_under(file.path, {"cmake"}) || has(clues.file, folder_of(file.path)))) {
+    offer(flag, true);
+    offer("-Wno-" + clues.warning, false);
+  }
+}
+
 /// `symbol` is a function that was running at a crash, and `role` says how the log shows that.
 void find_new_function(const FileChange &file, std::string_view symbol, const char *role,
                        Point &best) {
@@ -204,6 +252,7 @@ void find_new_functions(const FileChange &file, const Clues &clues, Point &best)
 void find_text(const FileChange &file, const Clues &clues, Point &best) {
   find_names(file, true, clues, best);
   find_names(file, false, clues, best);
+  find_warning(file, clues, best);
   if (file.added_names.empty())
     return;
   find_new_functions(file, clues, best);

@@ -155,13 +155,28 @@ void add_points(std::vector<std::vector<Point>> &points, const std::vector<Reach
 }
 
 /// A commit that has a word in one place tends to have it in the others, so the sum is flattened.
-void temper(std::vector<Point> &points) {
+/// Returns the new sum.
+double flatten(std::vector<Point> &points) {
   constexpr double knee = 8;
   double sum = 0;
   for (const Point &point : points)
     sum += point.amount;
+  const double flat = knee * std::log1p(sum / knee);
   for (Point &point : points)
-    point.amount *= knee * std::log1p(sum / knee) / sum;
+    point.amount *= flat / sum;
+  return flat;
+}
+
+/// Some failures share many words with any commit, and others few even with their culprit. So words
+/// count in relation to the best match of the range.
+void temper(std::vector<std::vector<Point>> &range) {
+  constexpr double usual_best = 6;
+  double best = 0;
+  for (std::vector<Point> &points : range)
+    best = std::max(best, flatten(points));
+  for (std::vector<Point> &points : range)
+    for (Point &point : points)
+      point.amount *= 2 * usual_best / (usual_best + best);
 }
 
 } // namespace
@@ -184,7 +199,7 @@ std::vector<std::vector<Point>> word_points(const std::vector<Reachable> &range,
                test->commands);
     add_points(points, range, {signals::test_words_nearby, 100, collect_nearby}, test->text);
   }
-  std::ranges::for_each(points, temper);
+  temper(points);
   return points;
 }
 

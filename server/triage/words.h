@@ -19,10 +19,11 @@ struct WordClue {
   double emphasis = 1; ///< Less for a word that is only around the failure.
 };
 
-/// Those of the failing test that the failure does not have itself. Both are sorted by `word`.
+/// Those of the failing test that the failure does not have itself. The lists are sorted by `word`.
 struct TestWords {
   std::vector<WordClue> commands; ///< Of its RUN lines and its target.
   std::vector<WordClue> text;     ///< Of all of it.
+  std::string command_lines;      ///< What `commands` come from. Empty without a RUN line.
 };
 
 /// Calls `visit(stem, spelling)`, where `spelling` is a part of `text`.

@@ -60,6 +60,7 @@ struct Changes {
   bool claims_no_effect = false; ///< Its message says "NFC" or the like.
   bool tidies = false;           ///< Its title speaks of renaming, cleaning up or the like.
   bool enables = false; ///< Its title says that it turns something on, or changes a default.
+  bool extends = false; ///< Its title says that it adds or improves something.
 };
 
 } // namespace culprit

@@ -274,6 +274,81 @@ TEST(Evidence, RemovingAFileThatIsNotFoundIsStrong) {
   EXPECT_EQ(classify(changes, failure), Want::Strong);
 }
 
+TEST(Evidence, BringingInAWarningIsStrong) {
+  const char *groups = "clang/include/clang/Basic/DiagnosticGroups.td";
+  const char *flags = "llvm/cmake/modules/Flags.cmake";
+  const std::string group = "def A : DiagGroup<\"odd-cast\">;";
+  const std::tuple<const char *, Changes, const char *, bool> rows[] = {
+      {"teaches the compiler", edit(groups, group), "stage2", true},
+      {"teaches a compiler that is not used", edit(groups, group), "stage1", false},
+      {"edits its group", edit(groups, group, "def B : DiagGroup<\"odd-cast\">;"), "stage2", false},
+      {"asks for it", edit(flags, "append(-Wodd-cast)"), "", true},
+      {"stops silencing it", edit(flags, "f()", "append(-Wno-odd-cast)"), "", true},
+      {"silences it", edit(flags, "append(-Wno-odd-cast)"), "", false},
+      {"asks for another", edit(flags, "append(-Wodd-cast-size)"), "", false},
+      {"asks for it above", edit("clang/lib/CMakeLists.txt", "f(-Wodd-cast)"), "", true},
+      {"asks for it elsewhere", edit("clang/tools/CMakeLists.txt", "f(-Wodd-cast)"), "", false},
+  };
+  for (const std::string ending : {"[-Werror,-Wodd-cast]", "[-Werror=odd-cast]"})
+    for (const auto &[name, changes, builder, strong] : rows) {
+      const Failure failure{.kind = FailureKind::Compile,
+                            .file = "/b/clang/lib/Sema/A.cpp",
+                            .key_line = "A.cpp:1:1: error: a cast is odd " + ending};
+      EXPECT_EQ(classify(changes, failure, builder) == Want::Strong, strong) << name << ending;
+    }
+}
+
+TEST(Evidence, AddingTheFailingUnitTestIsStrong) {
+  const char *file = "llvm/unittests/IR/A.cpp";
+  for (const std::string name : {"Lanes/Grow", "Lanes.Grow", "All/Lanes/Grow/3"}) {
+    const Failure crash{.kind = FailureKind::Crash, .test = "LLVM-Unit :: IR/./IRTests/" + name};
+    EXPECT_EQ(classify(edit(file, "TEST_F(Lanes, Grow) {}"), crash), Want::Strong) << name;
+    EXPECT_EQ(classify(edit(file, "TEST_F(Lanes, GrowMore) {}"), crash), Want::Plausible);
+    EXPECT_EQ(classify(edit(file, "TEST_F(Lanes, Grow) {}", "TEST(Lanes, Grow) {}"), crash),
+              Want::Plausible);
+  }
+}
+
+Failure lacks_symbol() {
+  return {.kind = FailureKind::Link,
+          .key_line = "ld.lld: error: undefined symbol: llvm::countLanes()",
+          .symbols = {"llvm::countLanes"}};
+}
+
+TEST(Evidence, ALinkLacksASymbolWhoseDefinitionWent) {
+  EXPECT_EQ(classify(edit(source, "", "int countLanes() {\n  return 1;\n}"), lacks_symbol()),
+            Want::Strong);
+  EXPECT_EQ(classify(edit(source, "}", "  countLanes();\n}", "void f() {"), lacks_symbol()),
+            Want::Plausible);
+}
+
+TEST(Evidence, SomeCausesShareNoTextWithTheFailure) {
+  const auto has_signal = [](const Changes &changes, const Failure &failure, const Signal &signal) {
+    const Evidence evidence = weigh(changes, find_clues(failure, "", layout()), layout());
+    return std::ranges::any_of(evidence.amounts,
+                               [&](const auto &amount) { return amount.first == &signal; });
+  };
+  const Failure unknown{.kind = FailureKind::Compile,
+                        .key_line = "A.cpp:1:1: error: unknown type name 'Lane'"};
+  const char *header = "llvm/include/llvm/B.h";
+  const std::string include = "#include <vector>";
+  EXPECT_TRUE(has_signal(edit(header, "", include), unknown, signals::include_dropped));
+  EXPECT_FALSE(
+      has_signal(edit(header, "int a;\n" + include, include), unknown, signals::include_dropped));
+
+  const char *list = "llvm/lib/IR/CMakeLists.txt";
+  EXPECT_TRUE(has_signal(edit(list, "", "Support"), lacks_symbol(), signals::link_dropped));
+  EXPECT_FALSE(has_signal(edit(list, "Support"), lacks_symbol(), signals::link_dropped));
+
+  EXPECT_TRUE(
+      has_signal(edit(source, "f(X86::WOBLrr);"), gained("wobl %eax"), signals::opcode_added));
+  EXPECT_FALSE(
+      has_signal(edit(source, "f(X86::WOBLSD);"), gained("wobl %eax"), signals::opcode_added));
+  Failure guess = gained("wobl %eax");
+  guess.checks[0].intruding = false;
+  EXPECT_FALSE(has_signal(edit(source, "f(X86::WOBLrr);"), guess, signals::opcode_added));
+}
+
 TEST(Evidence, RestrictingATestCannotMakeItFail) {
   const Changes changes = edit("llvm/test/CodeGen/X86/a.ll", "; XFAIL: windows");
   EXPECT_EQ(classify(changes, gained("x")), Want::Plausible);

@@ -130,6 +130,80 @@ TEST(Ranking, NoFunctionalChangeIsNoExcuseForABuildError) {
   EXPECT_EQ(weigh({harmless}, {.kind = FailureKind::Compile}).front().weight, 1);
 }
 
+TEST(Ranking, WordsCountForLessBesideABetterMatch) {
+  const Candidate faint = commit("Peel", {edit(source, "f();")});
+  const Candidate close = commit("Wobble guard", {edit("llvm/lib/IR/WobbleGuard.cpp", "f();")});
+  const double beside_close = weigh({faint, close}, failing_test()).front().weight;
+  EXPECT_GT(beside_close, 1);
+  EXPECT_LT(beside_close, weigh({faint, bystander()}, failing_test()).front().weight);
+}
+
+TEST(Ranking, NewBehaviourIsRiskier) {
+  const auto signals = [](const std::string &title, const std::vector<Changes> &edits) {
+    return signals_of(weigh({commit(title, edits)}, {.test = "LLVM :: zork.ll"}).front());
+  };
+  const Changes code = edit(source, "f();");
+  const Changes test = edit("llvm/test/b.ll", "ret");
+  EXPECT_THAT(signals("[IR][x] core: Teach it a trick", {code}), ElementsAre("extends"));
+  EXPECT_THAT(signals("Do not add it", {code}), ElementsAre());
+  EXPECT_THAT(signals("", {code, test}), ElementsAre("comes_with_tests"));
+  EXPECT_THAT(signals("", {edit("llvm/test/lit.cfg.py", "x"), test}), ElementsAre());
+}
+
+TEST(Ranking, ATestsCommandsTellWhatItRuns) {
+  const auto signals = [](const char *text, const std::vector<Changes> &edits,
+                          const char *test = "LLVM :: zork.ll") {
+    Candidate candidate = commit("", edits);
+    candidate.test_words =
+        std::make_shared<TestWords>(words_of_test(text, find_clues({.test = test}, "", layout())));
+    return signals_of(weigh({candidate}, {.test = test}).front());
+  };
+  const Changes pass = edit("llvm/lib/Transforms/A.cpp", "f();");
+  EXPECT_THAT(signals("# RUN: llvm-mc %s", {pass}), Contains("seldom_run"));
+  EXPECT_THAT(signals("; RUN: opt %s", {pass}), Not(Contains("seldom_run")));
+  EXPECT_THAT(signals("; DEFINE: %{a} = opt\n; RUN: %{a}", {pass}), Not(Contains("seldom_run")));
+  EXPECT_THAT(signals("no commands", {pass}), Not(Contains("seldom_run")));
+  EXPECT_THAT(signals("# RUN: llvm-mc %s", {pass, edit(source, "f();")}),
+              Not(Contains("seldom_run")));
+  EXPECT_THAT(signals("// RUN: %clang -O2 %s", {pass}, "Clang :: zork.c"),
+              Not(Contains("seldom_run")));
+
+  const Changes tool = edit("llvm/tools/llvm-nm/A.cpp", "f();");
+  EXPECT_THAT(signals("# RUN: llvm-mc %s", {tool}), Contains("unnamed_component"));
+  EXPECT_THAT(signals("# RUN: llvm-nm %s", {tool}), Not(Contains("unnamed_component")));
+}
+
+TEST(Reach, ASanitizersSuiteTellsItsRuntime) {
+  const auto reach = [](const char *path) {
+    return weigh({commit("", {edit(path, "f();")})}, {.test = "ThreadSanitizer-x86_64 :: a.c"})
+        .front()
+        .reach;
+  };
+  EXPECT_EQ(reach("compiler-rt/lib/tsan/a.cpp"), 1);
+  EXPECT_EQ(reach("compiler-rt/lib/sanitizer_common/a.cpp"), 1);
+  EXPECT_EQ(reach("compiler-rt/lib/msan/a.cpp"), signals::unnamed_component.factor);
+}
+
+TEST(Reach, AnotherProjectsLitConfigIsFarOff) {
+  const auto reach = [](const char *path) {
+    return weigh({commit("", {edit(path, "x = 1")})}, {.test = "Clang :: Sema/a.c"}).front().reach;
+  };
+  EXPECT_EQ(reach("clang/test/lit.cfg.py"), 1);
+  EXPECT_EQ(reach("llvm/test/lit.cfg.py"), signals::test_support.factor);
+}
+
+TEST(Reach, AnLldbTestReadsTheProgramBesideIt) {
+  const auto evidence = [](const std::string &path) {
+    return weigh({commit("", {edit("lldb/test/API/" + path, "f();")})},
+                 {.test = "lldb-api :: lang/c/zork/TestZork.py"})
+        .front();
+  };
+  EXPECT_THAT(signals_of(evidence("lang/c/zork/main.c")), Contains("test_input_changed"));
+  EXPECT_TRUE(evidence("lang/c/other/main.c").against);
+  EXPECT_THAT(signals_of(evidence("lang/c/zork/TestOther.py")),
+              Not(Contains("test_input_changed")));
+}
+
 TEST(Reach, ABuildErrorComesFromWhatTheCompilerReads) {
   const auto reach = [](const std::string &failing, const std::string &changed) {
     const Failure error{.kind = FailureKind::Compile,
@@ -176,6 +250,11 @@ TEST(Ranking, ACompilersCrashDoesNotPointAtItsInput) {
                       .excerpt =
                           "Stack dump:\n1. llvm/lib/IR/Sundry.cpp:3:1: current parser token"};
   EXPECT_EQ(weigh({bystander()}, crash).front().weight, 1);
+
+  Failure of_gcc = crash;
+  of_gcc.excerpt = of_gcc.key_line = "llvm/lib/IR/Sundry.cpp:3:1: internal compiler error: in f";
+  EXPECT_THAT(signals_of(weigh({bystander()}, of_gcc).front()), Contains("named_file_changed"));
+  EXPECT_FALSE(find_clues(of_gcc, "", layout()).fresh_toolchain);
 }
 
 } // namespace

@@ -9,7 +9,7 @@ import numpy as np
 
 NO_COMMIT = 0.5  # Typical of what the verdict rule uses.
 INNOCENT = 0.1  # How much an innocent commit counts beside a range.
-PULL = 4.0  # Towards the estimates, per squared logarithm of a factor.
+PULL = 16.0  # Towards the estimates, per squared logarithm of a factor.
 WRONG_LABELS = 0.05  # No one case may force a weight down, since its label may be wrong.
 STEPS = 100
 
