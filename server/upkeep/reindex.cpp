@@ -68,8 +68,15 @@ void reparse_all(Store &store, const PipelineOptions &options, ReindexProgress &
   }
 }
 
-void judge_all(Store &store, Pipeline &pipeline, const std::string &buildbot) {
+/// What is left undone would fall to the daemon, which comments.
+void drain(Pipeline &pipeline) {
   pipeline.drain();
+  if (const std::string error = pipeline.status().error; !error.empty())
+    throw std::runtime_error(error + "; mend that, and run this again");
+}
+
+void judge_all(Store &store, Pipeline &pipeline, const std::string &buildbot) {
+  drain(pipeline);
   if (buildbot.empty())
     return;
   Poller poller(BuildbotClient(buildbot, make_http_client({})), store, pipeline, {});
@@ -82,7 +89,7 @@ void judge_all(Store &store, Pipeline &pipeline, const std::string &buildbot) {
           poller.status().url, error.what()));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    pipeline.drain();
+    drain(pipeline);
   }
 }
 
@@ -136,7 +143,7 @@ ReindexProgress reindex(Store &store, PipelineOptions options, const std::string
   judge_all(store, pipeline, buildbot);
   store.write([&](Db &db) { keep_incident_ids(db, pipeline.options().layout); });
   pipeline.release_comments();
-  pipeline.drain();
+  drain(pipeline);
   store.write([](Db &db) {
     save_setting(db, cursor_setting, "");
     save_setting(db, known_setting, "");

@@ -27,6 +27,12 @@ test("with nothing new it changes nothing, and it never runs beside the daemon",
   await lab.start();
   await lab.breakWith(1, "lane");
   await lab.run("other", lab.good, boardDown);
+  const crowd = Array.from(
+    { length: 600 },
+    (_, i) =>
+      `FAIL: LLVM :: t${i}.ll (${i + 1} of 600)\n${"*".repeat(20)} TEST 'LLVM :: t${i}.ll' FAILED ${"*".repeat(20)}\nExit Code: 1\n\noutput ${i}\n${"*".repeat(20)}\n`,
+  );
+  await lab.run("crowded", lab.good, crowd.join(""));
   await lab.delivered();
   const refused = await command(["reindex", "--data", lab.data]);
   assert.match(refused.output, /is using .*stop it first/);
@@ -37,7 +43,7 @@ test("with nothing new it changes nothing, and it never runs beside the daemon",
   const before = dump();
   assert.match(
     await reindex(lab.data, "", "--repo", lab.repo.path),
-    /2 builds again, and 0 changed/,
+    /3 builds again, and 0 changed/,
   );
   assert.ok(dump() === before);
 });

@@ -143,7 +143,9 @@ test("a real Buildbot is not asked again for a log that has expired", async () =
     "llvm/test/frame.test": "# RUN: true\n",
   });
   const bad = repo.commit("Tighten the test (#2)", { "llvm/test/frame.test": "# RUN: false\n" });
-  const buildbot = await startBuildbot({ repository: repo.path, scripts: repo.path, gate: "" });
+  const scripts = newRepository();
+  scripts.commit("Add the builders' scripts");
+  const buildbot = await startBuildbot({ repository: repo.path, scripts: scripts.path, gate: "" });
   const relay = await startRelay(buildbot.url);
   for (const revision of [good, bad]) await buildbot.build("two-checkouts", revision);
   const options = ["--repo", repo.path, "--buildbot", relay.url];
