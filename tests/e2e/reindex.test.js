@@ -135,6 +135,7 @@ test("it posts no new comment, and takes back one that has become wrong", async 
   const config = `public_url = "https://culprit.invalid"\n${more}[comments]\npost = true
     [github]\nrepo = "o/r"\napi_url = "${lab.github.url}"`;
   const calls = lab.github.calls.length;
+  const { edits } = lab.github.own[0];
   assert.match(await reindex(lab.data, config, "--repo", lab.repo.path), /and 2 changed/);
   assert.equal(lab.github.calls.length, calls);
   await lab.start({ more });
@@ -157,7 +158,7 @@ test("it posts no new comment, and takes back one that has become wrong", async 
     lab.github.own.map(({ thread }) => thread),
     [1, 2, 2],
   );
-  assert.equal(lab.github.own[0].edits, 0);
+  assert.equal(lab.github.own[0].edits, edits);
   await lab.stop();
 });
 
