@@ -86,7 +86,9 @@ const Finding &lead_finding(const std::vector<Finding> &findings) {
 }
 
 void summarize(Incident &incident, const std::vector<Finding> &findings, Time now) {
-  incident.findings = std::ssize(findings);
+  incident.findings = 0;
+  for (const Finding &finding : findings)
+    incident.findings += 1 + finding.followers;
   incident.first_seen = std::ranges::min_element(findings, {}, &Finding::first_seen)->first_seen;
   incident.last_seen = std::ranges::max_element(findings, {}, &Finding::last_seen)->last_seen;
   incident.audible = std::ranges::any_of(findings, &Finding::audible);
