@@ -5,24 +5,28 @@
 #include "server/triage/areas.h"
 #include "server/triage/evidence.h"
 #include "server/triage/links.h"
+#include "server/triage/races.h"
 #include "server/triage/reach.h"
+#include "server/triage/test_marks.h"
+#include "storage/builds.h"
 #include "storage/commits.h"
 #include "storage/failures.h"
+#include "storage/races.h"
 
 #include <fmt/core.h>
+
+#include <set>
 
 namespace culprit {
 namespace {
 
 /// How many of the newest commits are ranked when the start of the range is not known.
 constexpr Position open_range_commits = 20;
+/// How far back a builder's flakes are remembered.
+constexpr int recent_builds = 300;
 
 bool disables_test(const FileChange &test) {
-  return test.status == FileStatus::Deleted ||
-         std::ranges::any_of(test.lines, [](const DiffLine &line) {
-           return line.added &&
-                  parsing::contains_any(line.text, {"UNSUPPORTED:", "XFAIL:", "REQUIRES:"});
-         });
+  return test.status == FileStatus::Deleted || std::ranges::any_of(test.lines, is_restriction);
 }
 
 class Loader {
@@ -74,11 +78,13 @@ public:
     constexpr size_t most_builders = 3;
     constexpr int largest_crowd = 3;
     constexpr size_t most_witnesses = 12;
-    constexpr int recent_builds = 300;
     const Observation &first = *episode_.failures.front();
     const auto [flakes, fresh] = bench_.flakes.try_emplace(first.run.build);
-    if (fresh)
+    if (fresh) {
       flakes->second = load_recent_flakes(db_, first.builder, first.run.position, recent_builds);
+      bench_.several_builders = bench_.several_builders || list_builders(db_, "", 2).size() > 1;
+    }
+    facts_.fleet.has_others = bench_.several_builders;
     FlakeCounts &counts = facts_.fleet.flakes;
     counts.builds = flakes->second.builds - 1;
     const std::string symptom = symptom_of(facts_.clues.failure);
@@ -105,6 +111,26 @@ public:
     const Witnesses witnesses = find_witnesses(db_, bench_.rosters, bench_.profiles, query);
     facts_.fleet.witnesses = static_cast<int>(witnesses.builders.size());
     facts_.fleet.set_apart = !witnesses.configuration.empty();
+  }
+
+  /// Only looks at the backends that the range changes, so most cases read no log for it.
+  void load_unbuilt() {
+    std::set<std::string_view> changed;
+    for (const Candidate &candidate : facts_.range)
+      for (const FileChange &file : candidate.changes->files)
+        if (const auto rest = path_within(file, bench_.layout.backend_folder);
+            rest && contains(bench_.layout.backends, parsing::before(*rest, "/")))
+          changed.insert(parsing::before(*rest, "/"));
+    std::set<int> lanes;
+    for (const Observation *failure : episode_.failures)
+      if (!changed.empty() && lanes.insert(failure->lane).second)
+        if (const auto &built = bench_.profiles.backends(db_, failure->run.build))
+          std::erase_if(changed, [&](std::string_view backend) {
+            if (!contains(*built, backend))
+              facts_.fleet.unbuilt.push_back(
+                  fmt::format("{}/{}", bench_.layout.backend_folder, backend));
+            return !contains(*built, backend);
+          });
   }
 
   /// Nothing if `pass` is no pass at all, because the test had stopped running.
@@ -192,6 +218,7 @@ LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request) {
   loader.load_crowd();
   loader.load_range();
   loader.load_fleet(request.track);
+  loader.load_unbuilt();
   if (episode.first_recovery && !episode.first_recovery->assumed)
     loaded.facts.recovery = loader.load_recovery(*episode.first_recovery);
   if (episode.end && !episode.end->assumed)
@@ -201,10 +228,15 @@ LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request) {
   return loaded;
 }
 
-std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts) {
-  constexpr Position shortly = 50; // A third of one of LLVM's working days.
+void join_known_race(Db &db, Finding &finding) {
+  if (is_flaky_race(finding))
+    finding.key = race_key(finding, recent_races(db, finding.first_build, recent_builds));
+}
+
+std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts,
+                                           Position count) {
   const Position last = facts.range.front().commit.position - 1;
-  return bench.candidates.load(*bench.repository, commits_between(db, last - shortly, last),
+  return bench.candidates.load(*bench.repository, commits_between(db, last - count, last),
                                facts.clues);
 }
 

@@ -21,6 +21,7 @@ struct Workbench {
   std::map<std::tuple<Id, std::string, Id>, int> crowds;
   /// By the build that they lead up to. Valid for one round.
   std::map<Id, RecentFlakes> flakes;
+  bool several_builders = false; ///< Once that is so, it stays so.
 };
 
 struct LoadedCase {
@@ -39,7 +40,13 @@ struct CaseRequest {
 
 LoadedCase load_case(Db &db, Workbench &bench, const CaseRequest &request);
 
-/// The commits that landed shortly before the range, oldest first.
-std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts);
+/// Gives a flaky race the key of the incident that it belongs to, and leaves any other finding
+/// alone.
+void join_known_race(Db &db, Finding &finding);
+
+/// The commits that landed shortly before the range, oldest first. The default is a third of one of
+/// LLVM's working days.
+std::vector<Candidate> load_commits_before(Db &db, Workbench &bench, const Case &facts,
+                                           Position count = 50);
 
 } // namespace culprit

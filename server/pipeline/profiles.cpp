@@ -10,6 +10,8 @@
 namespace culprit {
 namespace {
 
+constexpr size_t most_kept = 10'000;
+
 /// Empty if the build's logs show none.
 std::set<std::string> steady_options(Db &db, Id build) {
   static const RE2 varies(R"([/\\]|\d{3}|[0-9a-f]{7})", RE2::Latin1);
@@ -25,7 +27,6 @@ std::set<std::string> steady_options(Db &db, Id build) {
 } // namespace
 
 bool Profiles::differ(Db &db, Id before, Id after) {
-  constexpr size_t most_kept = 10'000;
   if (differences_.size() >= most_kept)
     differences_.clear();
   const auto [entry, fresh] = differences_.try_emplace({before, after});
@@ -35,6 +36,14 @@ bool Profiles::differ(Db &db, Id before, Id after) {
     entry->second = !then.empty() && then != now;
   }
   return entry->second;
+}
+
+const Backends &Profiles::backends(Db &db, Id build) {
+  if (const auto known = backends_.find(build); known != backends_.end())
+    return known->second;
+  if (backends_.size() >= most_kept)
+    backends_.clear();
+  return backends_[build] = built_backends(load_setup(db, load_build(db, build), "").setup);
 }
 
 BuilderProfile Profiles::of(Db &db, const Build &build) {

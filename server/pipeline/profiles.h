@@ -15,6 +15,8 @@ public:
   /// Whether both builds show their own CMake options, and those differ in more than paths and
   /// numbers.
   bool differ(Db &db, Id before, Id after);
+  /// See built_backends().
+  const Backends &backends(Db &db, Id build);
 
 private:
   struct Options {
@@ -23,6 +25,7 @@ private:
   };
   std::map<std::string, Options> options_; ///< By builder.
   std::map<std::pair<Id, Id>, bool> differences_;
+  std::map<Id, Backends> backends_;
 };
 
 } // namespace culprit

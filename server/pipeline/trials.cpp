@@ -32,6 +32,16 @@ bool may_be_a_strike(const Trial &trial) {
          judgement.verdict.cause != Cause::Infra && trial.episode.failures.size() <= longest_streak;
 }
 
+/// Then the last pass may have been luck, and the cause may lie before it.
+bool rests_on_a_short_streak(const Trial &trial) {
+  constexpr int longest = 3;
+  constexpr int largest_crowd = 3; // More tests than that did not all pass by luck.
+  const Case &facts = trial.loaded.facts;
+  return trial.judgement.verdict.cause == Cause::Regression && !trial.judgement.strong &&
+         !facts.spell && !facts.clues.failure.test.empty() &&
+         facts.pattern.failing_builds <= longest && facts.clues.crowd <= largest_crowd;
+}
+
 class Court {
 public:
   Court(Db &db, Workbench &bench, const std::string &track, const TrackHistory &history,
@@ -79,8 +89,10 @@ public:
     if (!whole)
       return;
     const Judgement &judgement = whole->judgement;
-    // Two runs may be chance, or two breaks, unless one commit has the text of both in its diff.
-    if (parts.size() == 2 && (!judgement.specific || first[1].judgement.specific))
+    // Two runs may be chance, or two breaks, unless the log of both points at one commit.
+    const bool pointed_at =
+        judgement.specific || (judgement.on_stack && whole->episode.failures.size() > 2);
+    if (parts.size() == 2 && (!pointed_at || first[1].judgement.specific))
       return;
     if (judgement.verdict.cause == Cause::Regression ||
         (judgement.no_commit <= 1 - sure_enough && parts.size() <= most_undecided))
@@ -89,7 +101,15 @@ public:
 
 private:
   void decide(Trial &trial) {
-    trial.judgement = judge(trial.loaded.facts, bench_.layout);
+    constexpr Position just_before = 10;
+    Case &facts = trial.loaded.facts;
+    trial.judgement = judge(facts, bench_.layout);
+    if (rests_on_a_short_streak(trial) && facts.earlier_evidence == 0) {
+      facts.earlier_evidence =
+          weigh_earlier(load_commits_before(db_, bench_, facts, just_before), facts, bench_.layout);
+      if (facts.earlier_evidence > 0)
+        trial.judgement = judge(facts, bench_.layout);
+    }
     probes_.weigh(trial);
   }
 

@@ -40,7 +40,10 @@ struct Fleet {
   bool later_stage = false; ///< What failed was compiled by a toolchain that the build had made.
   bool later_step = false;  ///< The step's own name says so, and not only the builder's.
   bool reconfigured = false; ///< The one builder that fails got other CMake options in the range.
-  FlakeCounts flakes;        ///< Of the first builder that failed.
+  bool has_others = false;   ///< The lab has more than one builder.
+  /// Folders of backends that one of the failing builders does not compile.
+  std::vector<std::string> unbuilt;
+  FlakeCounts flakes; ///< Of the first builder that failed.
 };
 
 struct Case {
@@ -55,6 +58,9 @@ struct Case {
   bool start_doubted = false;
   /// From here on, inside the range, the same test was already failing in another way.
   Position test_red_since = no_end;
+  /// The weight of the commit that the log points at most among those shortly before the range.
+  /// Only loaded where a blame could turn on it.
+  double earlier_evidence = 0;
 
   Pattern pattern;
   Position last_fail = 0;

@@ -28,6 +28,15 @@ Conclusion blame_nobody(const Case &facts, const NoCommit &none) {
   return {Cause::Unrelated, "No commit in the range is a plausible cause."};
 }
 
+/// All that a builder flakes in is new while it has hardly any past, so two failures are few.
+bool is_too_young(const Case &facts) {
+  constexpr int short_past = 10;
+  const Pattern &pattern = facts.pattern;
+  return facts.fleet.has_others && !facts.clues.failure.test.empty() &&
+         pattern.failing_builders == 1 && pattern.failing_builds == 2 &&
+         pattern.passes_before < short_past;
+}
+
 std::string what_is_awaited(const Case &facts, double leader, bool ruled_out) {
   if (!facts.open_range.empty())
     return facts.open_range;
@@ -61,6 +70,12 @@ std::string what_is_awaited(const Case &facts, double leader, bool ruled_out) {
   if (facts.pattern.failing_builds == 1 && (leader >= likely || facts.range.size() == 1))
     return "One failing build is not enough to blame a commit on this evidence. A second would "
            "tell a break from a flake.";
+  if (is_too_young(facts) && leader >= likely)
+    return "The builder has too short a past to tell a break from a flake. A third failing build, "
+           "or another builder, would tell.";
+  if (facts.earlier_evidence > 0)
+    return "The log points at a commit from just before the range, which may have made the test "
+           "flaky. More builds would tell.";
   if (facts.fleet.witnesses > 0 && !facts.fleet.set_apart && facts.pattern.failing_builders == 1 &&
       facts.range.size() == 1)
     return "Other builders pass, and no known configuration sets this one apart, so its own state "
@@ -81,9 +96,10 @@ bool may_blame(const Case &facts, const Weighed &leader, const Shares &shares) {
         return is_build_file(file.path) || file.status != FileStatus::Modified;
       }))
     return false;
-  return leader.evidence.strong || (!may_be_the_builders(facts) && pattern.failing_builds > 1 &&
-                                    !outside_may_have_moved(facts) && !pattern.lone_worker &&
-                                    !facts.start_doubted && !is_opaque(facts.clues.failure));
+  return leader.evidence.strong ||
+         (!may_be_the_builders(facts) && pattern.failing_builds > 1 &&
+          !outside_may_have_moved(facts) && !pattern.lone_worker && !facts.start_doubted &&
+          !is_opaque(facts.clues.failure) && !is_too_young(facts));
 }
 
 } // namespace
@@ -117,7 +133,8 @@ Conclusion conclude(const Case &facts, const Weighed *leader, const Shares &shar
   const Pattern &pattern = facts.pattern;
   if (facts.clues.failure.kind == FailureKind::Infra)
     return blame_the_machine();
-  if (shares.none >= sure_enough)
+  // A commit from before the range is weighed with the flakes, but is no reason to clear all.
+  if (shares.none >= sure_enough && (facts.earlier_evidence == 0 || pattern.other_failures > 0))
     return blame_nobody(facts, none);
   if (!leader || !may_blame(facts, *leader, shares))
     return {Cause::Unknown,

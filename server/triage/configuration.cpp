@@ -114,6 +114,36 @@ std::string telling_configuration(const std::vector<BuilderProfile> &failing,
   return "";
 }
 
+Backends built_backends(const BuildSetup &setup) {
+  static const RE2 list(R"((?:-D)?LLVM_(EXPERIMENTAL_)?TARGETS_TO_BUILD(?::\w+)?=(.*))",
+                        RE2::Latin1);
+  static const RE2 name(R"(\w*)", RE2::Latin1);
+  // A cache file or a nested stage can add backends that no option shows.
+  static const RE2 hides(R"(^-C|^--preset|BOOTSTRAP)", RE2::Latin1);
+  std::vector<std::string> built;
+  for (const Configure &configure : setup.configures) {
+    bool listed = false;
+    for (const std::string &argument : configure.arguments) {
+      std::string experimental;
+      std::string value;
+      if (RE2::PartialMatch(argument, hides))
+        return std::nullopt;
+      if (!RE2::FullMatch(argument, list, &experimental, &value))
+        continue;
+      listed = listed || experimental.empty();
+      for (const std::string_view backend : split(value, ";")) {
+        if (backend == "all" || backend == "host" || backend == "Native" ||
+            !RE2::FullMatch(backend, name))
+          return std::nullopt;
+        built.emplace_back(backend);
+      }
+    }
+    if (!listed)
+      return std::nullopt;
+  }
+  return setup.configures.empty() ? Backends() : built;
+}
+
 bool is_later_stage(std::string_view builder, std::string_view step) {
   static const RE2 later(
       R"((?i)stage[ _-]?[2-9]|(?:[2-9]|two|multi)-?stage|bootstrap|self-?host|(?:check|build) [2-9]\b)",

@@ -5,6 +5,7 @@
 #include "server/triage/links.h"
 #include "server/triage/reach.h"
 #include "server/triage/reverts.h"
+#include "server/triage/tempering.h"
 
 #include <ranges>
 
@@ -103,6 +104,7 @@ Judgement judge(const Case &facts, const Layout &layout) {
     judgement.proven = judgement.strong && (blamed->specific() || facts.clues.crowd == 1 ||
                                             failure.kind != FailureKind::FileCheck);
     judgement.specific = blamed->specific();
+    judgement.on_stack = is_on_stack(blamed->evidence);
     judgement.revert = copy(blamed->revert);
     judgement.reland = copy(blamed->reland);
     judgement.fix = facts.spell ? copy(blamed->fix) : std::nullopt;

@@ -11,7 +11,8 @@ struct Judgement {
   bool strong = false;  ///< A commit is blamed, on strong evidence.
   /// It is sure enough to vouch for other tests: being near one of many that fail is not.
   bool proven = false;
-  bool specific = false;        ///< That evidence is in the very text that failed.
+  bool specific = false; ///< That evidence is in the very text that failed.
+  bool on_stack = false; ///< The blamed commit changes a function that was running at the crash.
   std::optional<Commit> revert; ///< Of the blamed commit.
   std::optional<Commit> reland; ///< What undid that again.
   std::optional<Commit> fix; ///< What ended the failures, if it was no revert and one stands out.

@@ -13,9 +13,10 @@ double new_flake_weight(const Failure &failure) {
     return failure.sanitizer == "ThreadSanitizer" ? (failure.silent ? 50 : 10) : 1.5;
   case FailureKind::Timeout:
     return 30;
+  case FailureKind::Crash:
+    return may_strike_by_chance(failure) ? 2 : 0.5;
   case FailureKind::Test:
   case FailureKind::Unresolved:
-  case FailureKind::Crash:
   case FailureKind::UnitTest:
     return 1;
   case FailureKind::FileCheck:
@@ -95,7 +96,7 @@ double chance_to_spare(const Case &facts) {
 }
 
 /// A streak may be the first strikes of a test that a commit before the last pass made flaky. That
-/// is told from an old flake only after a long run of passes.
+/// is told from an old flake only after a long run of passes, or where the log points at one.
 double earlier_commit_weight(const Case &facts) {
   constexpr double long_run = 50;
   constexpr double commits_per_pass = 2;
@@ -104,7 +105,8 @@ double earlier_commit_weight(const Case &facts) {
   double weight = 0;
   for (const auto [rate, prior] : rates_after)
     weight += prior * chance_at(rate, {facts.pattern.failing_builds - 1.0, 1});
-  return weight * commits_per_pass * std::min(1.0, facts.pattern.passes_before / long_run);
+  return weight * (facts.earlier_evidence +
+                   commits_per_pass * std::min(1.0, facts.pattern.passes_before / long_run));
 }
 
 } // namespace

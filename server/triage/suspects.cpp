@@ -2,9 +2,9 @@
 
 #include "server/triage/reach.h"
 #include "server/triage/reverts.h"
+#include "server/triage/tempering.h"
 #include "storage/records/text.h"
 
-#include <cmath>
 #include <set>
 
 namespace culprit {
@@ -17,31 +17,11 @@ void clear(Weighed &suspect, std::string why) {
       .weight = cleared, .reach = cleared, .against = true, .sentences = {std::move(why)}};
 }
 
-/// The signals are fitted to logs in which a developer saw a clue. Of all that a lab reports, a
-/// third have none, and their bystanders still share folders and words with them. So there the
-/// vague signals together at most double a commit's odds.
-void temper(Evidence &evidence) {
-  double strong = 1;
-  double lesser = 1; // Mostly tells again what another signal has told, so only the best counts.
-  for (const auto &[signal, amount] : evidence.amounts) {
-    const double factor = std::pow(signal->factor, amount);
-    if (signal == &signals::namesake_changed) // Everyday work on a component edits that file.
-      evidence.strong = evidence.changed_cause;
-    else if (signal->strength == Strength::Strong)
-      strong *= factor;
-    else if (signal->estimate >= telling_estimate)
-      lesser = std::max(lesser, factor);
-  }
-  const double pointed = evidence.reach * std::max(strong, lesser);
-  const double vague = std::sqrt(evidence.weight / pointed);
-  evidence.weight = pointed * (vague < 1 ? std::sqrt(vague) : 2 - 1 / vague);
-}
-
 std::vector<Evidence> weigh_all(const std::vector<Candidate> &commits, const Case &facts,
                                 const Layout &layout, Position test_red_since) {
   std::vector<Evidence> all = weigh_commits(commits, facts.clues, layout, test_red_since);
   if (facts.unattended)
-    std::ranges::for_each(all, temper);
+    temper(all, facts.clues);
   return all;
 }
 
@@ -87,6 +67,40 @@ void apply_reverts(std::vector<Weighed> &range, const Case &facts) {
                                            cite(*revert) + ".");
     }
   }
+}
+
+/// A builder cannot fail for code that it does not compile.
+void apply_unbuilt(std::vector<Weighed> &range, const Case &facts, const Layout &layout) {
+  for (Weighed &suspect : range)
+    for (const std::string &folder : facts.fleet.unbuilt) {
+      const std::vector<FileChange> &files = suspect.candidate->changes->files;
+      const auto is_inside = [&](const FileChange &file) {
+        return path_within(file, folder).has_value();
+      };
+      if (std::ranges::any_of(files, is_inside) &&
+          std::ranges::all_of(files, [&](const FileChange &file) {
+            return is_inside(file) || reach_of(file, facts.clues, layout).against;
+          }))
+        clear(suspect, "A builder that fails does not compile " + code_span(folder) + ".");
+    }
+}
+
+/// All backends are linked into one tool, so now and then one breaks another's test. The builds can
+/// show that, once no other commit is left.
+void apply_elimination(std::vector<Weighed> &range, const Pattern &pattern) {
+  constexpr int enough_builders = 2;
+  constexpr int enough_builds = 4;
+  const auto is_other_backend = [](const Weighed &suspect) {
+    return shows(suspect.evidence, signals::other_backend);
+  };
+  if (pattern.failing_builders < enough_builders || pattern.failing_builds < enough_builds ||
+      pattern.other_failures > 0 || std::ranges::count_if(range, is_other_backend) != 1 ||
+      !std::ranges::all_of(range, [](const Weighed &suspect) { return suspect.evidence.against; }))
+    return;
+  Evidence &evidence = std::ranges::find_if(range, is_other_backend)->evidence;
+  evidence.against = false;
+  evidence.weight = evidence.reach = signals::unnamed_backend.factor;
+  lead_with(evidence, "No other commit of the range changes code that the test depends on.");
 }
 
 bool may_be_miscompiled(const Case &facts) {
@@ -139,11 +153,20 @@ void apply_conflicts(std::vector<Weighed> &range, const Failure &failure) {
 
 void apply_relapses(std::vector<Weighed> &range, const Case &facts) {
   constexpr double same_again = 200;
+  constexpr double contested = 4; // Most relands have mended what they were reverted for.
+  // Any change to a component can fail the same check, but few cause the very same crash.
+  const auto could_too = [&](const Weighed &other) {
+    return has_own_symptom(facts.clues.failure) ? other.specific() : is_close(other.evidence);
+  };
   for (Weighed &suspect : range)
     if (const auto found = facts.relapses.find(suspect.candidate->commit.sha);
         found != facts.relapses.end() && !suspect.evidence.against) {
-      suspect.history *= same_again;
-      suspect.evidence.strong = true;
+      const bool clear_cut =
+          suspect.specific() || std::ranges::none_of(range, [&](const Weighed &other) {
+            return &other != &suspect && could_too(other);
+          });
+      suspect.history *= clear_cut ? same_again : contested;
+      suspect.evidence.strong = suspect.evidence.strong || clear_cut;
       lead_with(suspect.evidence,
                 "It lands " + found->second + " again, whose revert had ended the same failure.");
     }
@@ -236,6 +259,17 @@ bool are_in_conflict(const Evidence &a, const Evidence &b, const Failure &failur
          a.wrote_site != a.changed_cause;
 }
 
+double weigh_earlier(const std::vector<Candidate> &earlier, const Case &facts,
+                     const Layout &layout) {
+  double most = 0;
+  // Adding the test does not count, since tests often land just ahead of the change that they are
+  // for. Nor does the first commit, which adds everything.
+  for (size_t i = 0; const Evidence &evidence : weigh_all(earlier, facts, layout, no_end))
+    if (earlier[i++].commit.position > 0 && (evidence.changed_cause || is_on_stack(evidence)))
+      most = std::max(most, evidence.weight);
+  return most;
+}
+
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
   std::vector<Weighed> range;
   range.reserve(facts.range.size());
@@ -243,6 +277,9 @@ std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout) {
     range.push_back({&facts.range[range.size()], std::move(evidence)});
   if (range.empty())
     return range;
+  apply_unbuilt(range, facts, layout);
+  if (!facts.spell)
+    apply_elimination(range, facts.pattern);
   apply_reverts(range, facts);
   for (Weighed &suspect : range)
     if (contains(facts.rulings.rejected, suspect.candidate->commit.sha)) {

@@ -23,6 +23,10 @@ struct Weighed {
 /// Heaviest first. The result points into `facts`.
 std::vector<Weighed> weigh_range(const Case &facts, const Layout &layout);
 
+/// For Case::earlier_evidence. `earlier` are commits from just before the range.
+double weigh_earlier(const std::vector<Candidate> &earlier, const Case &facts,
+                     const Layout &layout);
+
 /// Whether the two are halves of one failure: one wrote what fails, and the other changed what
 /// that relies on.
 bool are_in_conflict(const Evidence &a, const Evidence &b, const Failure &failure);

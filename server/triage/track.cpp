@@ -9,6 +9,8 @@
 namespace culprit {
 namespace {
 
+constexpr std::string_view silent_prefix = "silent ";
+
 bool is_silent_sanitizer(const Failure &failure) {
   return failure.kind == FailureKind::Sanitizer && failure.silent;
 }
@@ -19,9 +21,11 @@ std::string track_of(const Failure &failure, std::string_view machine, std::stri
   if (failure.kind == FailureKind::Infra)
     return fmt::format("{} on {}", failure.signature, machine);
   if (is_silent_sanitizer(failure))
-    return fmt::format("silent {} in {}", failure.sanitizer, test_suite(failure));
+    return fmt::format("{}{} in {}", silent_prefix, failure.sanitizer, test_suite(failure));
   return is_opaque(failure) ? fmt::format("{} in {}", failure.signature, step) : failure.signature;
 }
+
+bool is_silent_track(std::string_view track) { return track.starts_with(silent_prefix); }
 
 bool is_opaque(const Failure &failure) {
   return failure.test.empty() && failure.file.empty() && failure.target.empty() &&
@@ -38,6 +42,14 @@ bool points_at_host(const Failure &failure) {
          (failure.kind == FailureKind::Compile &&
           parsing::contains_any(file,
                                 {"/usr/include/", "/usr/lib/gcc/", "/MSVC/", "/Windows Kits/"}));
+}
+
+bool may_strike_by_chance(const Failure &failure) {
+  return failure.kind == FailureKind::Timeout || failure.silent ||
+         failure.sanitizer == "ThreadSanitizer" ||
+         (failure.kind == FailureKind::Crash && !failure.test.empty() &&
+          !parsing::contains_any(failure.key_line, {"ssertion", "UNREACHABLE", "LLVM ERROR",
+                                                    "Bad machine code", "error in backend"}));
 }
 
 bool follows_one_test(const Failure &failure) {

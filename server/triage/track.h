@@ -12,12 +12,18 @@ namespace culprit {
 /// `machine` is the build's worker, or its builder where the worker is not known.
 std::string track_of(const Failure &failure, std::string_view machine, std::string_view step);
 
+/// Whether the track is of a sanitizer's exits without a report.
+bool is_silent_track(std::string_view track);
+
 /// A failed step whose log names no test, file or target: anything could be behind it.
 bool is_opaque(const Failure &failure);
 
 /// A failure that reads like a change to the host: a missing tool, library or package, or an error
 /// in a system header.
 bool points_at_host(const Failure &failure);
+
+/// A hang, a race or a bare crash, which are what most flakes are. An assertion is not.
+bool may_strike_by_chance(const Failure &failure);
 
 /// Whether every failure of the track is of the same lit test.
 bool follows_one_test(const Failure &failure);
