@@ -59,8 +59,11 @@ void merge_steps(Db &db, Id build, const std::vector<Step> &steps) {
                  " RETURNING id",
                  build, ordinal++, step.name, step.result, step.log_bytes, step.truncated)
             .value<Id>();
-    if (changed)
-      save_log(db, *changed, step.frames);
+    if (!changed || step.frames.empty())
+      continue;
+    save_log(db, *changed, step.frames);
+    db.run("INSERT OR IGNORE INTO logged_steps SELECT builder, ? FROM builds WHERE id = ?",
+           step.name, build);
   }
 }
 

@@ -29,4 +29,8 @@ std::string log_stamp(Db &db, Id build) {
       .value_or("");
 }
 
+std::vector<std::string> logged_step_names(Db &db, std::string_view builder) {
+  return db.query("SELECT name FROM logged_steps WHERE builder = ?", builder).column<std::string>();
+}
+
 } // namespace culprit

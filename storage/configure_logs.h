@@ -18,4 +18,7 @@ std::vector<LoggedStep> logged_steps_near(Db &db, std::string_view builder, std:
 /// Changes whenever the builder gets another build, or this build another log.
 std::string log_stamp(Db &db, Id build);
 
+/// The names of the steps of which the builder has ever sent a log.
+std::vector<std::string> logged_step_names(Db &db, std::string_view builder);
+
 } // namespace culprit

@@ -22,11 +22,12 @@ StoredFailure read_failure(Rows &row) {
 } // namespace
 
 void insert_failure(Db &db, Id build, Id step, const NewFailure &fresh) {
-  const Id id = db.insert(
-      "INSERT INTO failures (build, step, track, test, symptom, signature_version, followers)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?)",
-      build, step, fresh.track, fresh.failure.test, fresh.symptom, signature_version,
-      fresh.followers.count);
+  const Id id =
+      db.insert("INSERT INTO failures (build, builder, finished_at, step, track, test, symptom,"
+                " signature_version, followers) SELECT id, builder, finished_at, ?, ?, ?, ?, ?, ? "
+                "FROM builds WHERE id = ?",
+                step, fresh.track, fresh.failure.test, fresh.symptom, signature_version,
+                fresh.followers.count, build);
   db.run("INSERT INTO failure_texts VALUES (?, ?)", id, encode(fresh.failure));
   save_followers(db, id, fresh.followers);
 }

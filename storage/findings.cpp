@@ -43,6 +43,9 @@ Id save_finding(Db &db, const Finding &finding, const Verdict &verdict) {
     if (finding.id == 0)
       return db.insert(insert, fields...);
     db.run("UPDATE failures SET finding = NULL WHERE finding = ? AND position IS NULL", finding.id);
+    if (db.query("SELECT incident FROM findings WHERE id = ?", finding.id).value<Id>() !=
+        finding.incident)
+      db.run("UPDATE failures SET incident = ? WHERE finding = ?", finding.incident, finding.id);
     db.run(update, fields..., finding.id);
     return finding.id;
   });
@@ -50,13 +53,10 @@ Id save_finding(Db &db, const Finding &finding, const Verdict &verdict) {
   return id;
 }
 
-void note_sole_build(Db &db, Id finding, std::optional<Id> build) {
-  db.run("UPDATE findings SET sole_build = ?1 WHERE id = ?2 AND sole_build IS NOT ?1", build,
-         finding);
-}
-
 void attach_failure(Db &db, Id failure, Id finding) {
-  db.run("UPDATE failures SET finding = ? WHERE id = ?", finding, failure);
+  db.run("UPDATE failures SET finding = ?1, incident = (SELECT incident FROM findings WHERE id = "
+         "?1) WHERE id = ?2",
+         finding, failure);
 }
 
 void delete_finding(Db &db, Id id) { db.run("DELETE FROM findings WHERE id = ?", id); }

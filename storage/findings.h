@@ -8,8 +8,6 @@ namespace culprit {
 /// Updates the finding with that id, or adds it if the id is 0, and lets go of its failures that
 /// have lost their place on the branch. Returns the id.
 Id save_finding(Db &db, const Finding &finding, const Verdict &verdict);
-/// Most runs of a flake are one build. Knowing it spares reading their failures.
-void note_sole_build(Db &db, Id finding, std::optional<Id> build);
 void attach_failure(Db &db, Id failure, Id finding);
 void delete_finding(Db &db, Id id);
 

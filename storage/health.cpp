@@ -61,22 +61,29 @@ RecentFlakes load_recent_flakes(Db &db, std::string_view builder, Position posit
               })};
 }
 
+void note_blame_fate(Db &db, std::string_view commit) {
+  db.run("INSERT OR REPLACE INTO blame_fates SELECT c.sha, CASE"
+         " WHEN c.state = 'retracted' THEN 'retracted' WHEN i.state = 'reverted' THEN 'revert'"
+         " WHEN c.state = 'resolved' AND EXISTS"
+         "  (SELECT 1 FROM findings WHERE key = i.key AND fix_related) THEN 'fix'"
+         " WHEN c.sha IN (SELECT sha FROM decisions WHERE action = 'confirm' AND NOT withdrawn)"
+         "  THEN 'person' ELSE '' END"
+         " FROM comments c JOIN incidents i ON i.id = c.incident WHERE c.sha = ?",
+         commit);
+}
+
 BlameRecord load_blame_record(Db &db) {
+  const auto count = [&](std::string_view fate) {
+    return db.query("SELECT count(*) FROM blame_fates WHERE fate = ?", fate)
+        .value<std::int64_t>()
+        .value_or(0);
+  };
   BlameRecord record;
-  Rows row = db.query(
-      "SELECT count(*), count(*) FILTER (WHERE fate = 'revert'), count(*) FILTER (WHERE fate = "
-      "'fix'),"
-      " count(*) FILTER (WHERE fate = 'person'), count(*) FILTER (WHERE fate = 'retracted') FROM"
-      " (SELECT CASE WHEN c.state = 'retracted' THEN 'retracted' WHEN i.state = 'reverted' THEN "
-      "'revert'"
-      "  WHEN c.state = 'resolved' AND EXISTS (SELECT 1 FROM findings WHERE key = i.key AND "
-      "fix_related) THEN 'fix'"
-      "  WHEN c.sha IN (SELECT sha FROM decisions WHERE action = 'confirm' AND NOT withdrawn) THEN "
-      "'person'"
-      "  END AS fate FROM comments c JOIN incidents i ON i.id = c.incident LIMIT -1)");
-  row.next();
-  row.into(record.blames, record.reverted, record.fixed, record.confirmed_by_people,
-           record.retracted);
+  record.reverted = count("revert");
+  record.fixed = count("fix");
+  record.confirmed_by_people = count("person");
+  record.retracted = count("retracted");
+  record.blames = db.query("SELECT count(*) FROM blame_fates").value<std::int64_t>().value_or(0);
   return record;
 }
 

@@ -16,6 +16,8 @@ struct RecentFlakes {
 /// The flakes that began in the builder's newest `builds` builds up to `position`.
 RecentFlakes load_recent_flakes(Db &db, std::string_view builder, Position position, int builds);
 
+/// Brings the record up to date for one commit, if it has a comment.
+void note_blame_fate(Db &db, std::string_view commit);
 BlameRecord load_blame_record(Db &db);
 
 } // namespace culprit

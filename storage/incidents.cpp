@@ -33,10 +33,10 @@ void save_incident(Db &db, const Incident &incident, const std::vector<std::stri
       db.run("DELETE FROM incident_builders WHERE incident = ? AND builder = ?", incident.id, name);
   for (const std::string &name : names)
     if (!std::ranges::binary_search(known, name))
-      db.run("INSERT INTO incident_builders VALUES (?, ?)", name, incident.id);
+      db.run("INSERT INTO incident_builders VALUES (?, ?)", incident.id, name);
   db.run("DELETE FROM incident_areas WHERE incident = ?", incident.id);
   for (const std::string &area : areas)
-    db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", area, incident.id);
+    db.run("INSERT OR IGNORE INTO incident_areas VALUES (?, ?)", incident.id, area);
 }
 
 void save_survey(Db &db, const Incident &incident) {
@@ -92,18 +92,13 @@ std::optional<Incident> load_incident(Db &db, Id id) {
   return std::move(incident);
 }
 
-namespace {
-std::string from_builds_of_incident() {
-  return " FROM builds WHERE id IN (SELECT build FROM findings"
-         " JOIN failures ON failures.finding = findings.id WHERE incident = ?)";
-}
-} // namespace
-
 std::vector<BuilderShare> count_builder_shares(Db &db, Id incident) {
   // With min() in the list, SQLite takes the bare columns from the row that has the minimum.
   return db
-      .query("SELECT builder, count(*), number, url, min(finished_at) AS joined" +
-                 from_builds_of_incident() + " GROUP BY builder ORDER BY joined, builder",
+      .query("SELECT s.builder, s.count, b.number, b.url FROM"
+             " (SELECT builder, count(DISTINCT build) AS count, build, min(finished_at) AS joined"
+             "  FROM failures WHERE incident = ? AND finding IS NOT NULL GROUP BY builder) s"
+             " CROSS JOIN builds b ON b.id = s.build ORDER BY s.joined, s.builder",
              incident)
       .all([](Rows &row) {
         BuilderShare share;
@@ -114,7 +109,8 @@ std::vector<BuilderShare> count_builder_shares(Db &db, Id incident) {
 
 std::vector<Id> builds_of_incident(Db &db, Id incident, int limit) {
   return db
-      .query("SELECT id" + from_builds_of_incident() + " ORDER BY finished_at DESC LIMIT ?",
+      .query("SELECT DISTINCT build FROM failures WHERE incident = ? AND finding IS NOT NULL"
+             " ORDER BY finished_at DESC LIMIT ?",
              incident, limit)
       .column<Id>();
 }

@@ -16,15 +16,10 @@ Mark read_mark(Rows &row) {
   return mark;
 }
 
-/// Either side may have thousands of rows, so the join starts from the one that is known to be
-/// small, or else from the one where a match comes early.
 bool shows(Db &db, Id build, const Incident &incident) {
-  constexpr std::int64_t few = 200;
   return db
-      .query(std::string(incident.findings <= few
-                             ? "SELECT 1 FROM findings f CROSS JOIN failures x"
-                             : "SELECT 1 FROM failures x CROSS JOIN findings f") +
-                 " WHERE x.finding = f.id AND x.build = ? AND f.incident = ? LIMIT 1",
+      .query("SELECT 1 FROM failures INDEXED BY failures_by_build WHERE build = ? AND incident = ? "
+             "AND finding IS NOT NULL",
              build, incident.id)
       .next();
 }

@@ -6,6 +6,12 @@ namespace {
 /// How long news that can wait does so, by the lab's clock.
 constexpr Time patience = 600;
 
+/// SQL: whether news at `time` can still matter to the finding `f`. One whose builder has retired
+/// never ends, and judging it means judging all that its track has shown since.
+std::string is_alive(const std::string &time) {
+  return "(f.cause = 'regression' OR f.last_seen > " + time + " - 30 * 86400)";
+}
+
 /// `select` yields a track, a position, and when it is due.
 std::string queue_tracks_when_due(const std::string &select) {
   return "INSERT INTO track_queue (track, since, due) " + select +
@@ -91,13 +97,16 @@ void queue_tracks_of_build(Db &db, Id build) {
       " CROSS JOIN findings f INDEXED BY findings_by_end"
       " CROSS JOIN incident_builders s ON s.incident = f.incident AND s.builder = b.builder"
       " CROSS JOIN incidents i ON i.id = f.incident"
-      " WHERE b.id = ?1 AND f.next_pass >= b.position AND f.last_pass <= b.position");
+      " WHERE b.id = ?1 AND f.next_pass >= b.position AND f.last_pass <= b.position AND " +
+      is_alive("b.finished_at"));
   db.run(own, build, patience);
   db.run(overlapped, build, patience);
 }
 
-void queue_tracks_reaching(Db &db, Position position) {
-  db.run(queue_tracks("SELECT track, first_fail FROM findings WHERE next_pass >= ?"), position);
+void queue_tracks_reaching(Db &db, Position position, Time now) {
+  db.run(queue_tracks("SELECT track, first_fail FROM findings f WHERE next_pass >= ? AND " +
+                      is_alive("?")),
+         position, now);
 }
 
 void queue_tracks_of_decisions(Db &db) {

@@ -33,8 +33,9 @@ struct QueuedTrack {
 /// Queues the tracks of the build's placed failures, and the builder's findings whose range or
 /// end the build could move.
 void queue_tracks_of_build(Db &db, Id build);
-/// Queues the tracks with a finding that has no pass before `position` to end it.
-void queue_tracks_reaching(Db &db, Position position);
+/// Queues the tracks with a finding that has no pass before `position` to end it. One that
+/// blames nobody and was last seen a month before `now` is left alone.
+void queue_tracks_reaching(Db &db, Position position, Time now = 0);
 /// Queues the tracks that the unapplied decisions bear on.
 void queue_tracks_of_decisions(Db &db);
 void queue_tracks_of_bisection(Db &db, Id bisection);

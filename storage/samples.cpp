@@ -23,13 +23,12 @@ std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Pe
 
 std::vector<std::int64_t> count_showings(Db &db, Id incident, const Periods &periods) {
   return count_by_period(
-      db.query("SELECT time FROM (SELECT sole_build, last_seen AS time FROM findings"
-               "  WHERE incident = ?1 AND last_seen >= ?2 AND sole_build IS NOT NULL"
-               " UNION SELECT b.id, b.finished_at FROM findings f"
-               "  CROSS JOIN failures x ON x.finding = f.id CROSS JOIN builds b ON b.id = x.build"
-               "  WHERE incident = ?1 AND last_seen >= ?2 AND sole_build IS NULL)"
-               " WHERE time >= ?2 AND time < ?3",
-               incident, periods.start, periods.end())
+      db.query(
+            "SELECT finished_at FROM (SELECT DISTINCT build, finished_at FROM incident_builders s"
+            " CROSS JOIN failures x ON x.incident = s.incident AND x.builder = s.builder"
+            " WHERE s.incident = ? AND finished_at >= ? AND finished_at < ? AND finding IS NOT "
+            "NULL)",
+            incident, periods.start, periods.end())
           .column<Time>(),
       periods);
 }

@@ -28,6 +28,21 @@ auto lock_folder(const std::filesystem::path &folder) {
   return file;
 }
 
+/// SQLite starts its journal anew only at a moment with no reader, which may never come by itself.
+void shorten_journal(Db &db, const std::string &path) {
+  constexpr std::uintmax_t longest = 64 << 20;
+  std::error_code error;
+  if (std::filesystem::file_size(path, error) <= longest || error)
+    return;
+  const auto patience = db.query("PRAGMA busy_timeout").value<int>().value_or(0);
+  db.run_script("PRAGMA busy_timeout = 100"); // A backup reads for minutes.
+  try {
+    db.run_script("PRAGMA wal_checkpoint(TRUNCATE)");
+  } catch (const StorageError &) { // NOLINT(bugprone-empty-catch): the next write reports it.
+  }
+  db.run_script(fmt::format("PRAGMA busy_timeout = {}", patience));
+}
+
 /// Undoes only this change if it throws, and returns the error. An error of the database itself may
 /// have ended the whole transaction, so that is thrown on.
 std::exception_ptr try_change(Db &db, const Store::Change &change) {
@@ -98,6 +113,9 @@ void Store::commit(const std::vector<Job *> &jobs, bool sync) {
   }
   for (Job *job : jobs)
     job->done = true;
+  constexpr int commits_between_looks = 256;
+  if (++commits_ % commits_between_looks == 0)
+    shorten_journal(writer_, path_ + "-wal");
 }
 
 bool Store::is_full() const {

@@ -47,6 +47,7 @@ private:
   std::unique_ptr<FILE, int (*)(FILE *)> folder_lock_;
   std::mutex writer_mutex_, waiting_mutex_, readers_mutex_;
   Db writer_;
+  std::uint64_t commits_ = 0;
   std::atomic<Time> found_full_at_ = 0;
   std::vector<Job *> waiting_;
   std::vector<std::unique_ptr<Db>> readers_;

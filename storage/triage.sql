@@ -36,6 +36,11 @@ CREATE TABLE steps (
   UNIQUE (build, name)
 ) STRICT;
 
+-- The steps of which a builder has ever sent a log.
+CREATE TABLE logged_steps (
+  builder TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (builder, name)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE log_frames (
   step INTEGER NOT NULL REFERENCES steps, start INTEGER NOT NULL, size INTEGER NOT NULL,
   data BLOB NOT NULL,
@@ -133,12 +138,10 @@ CREATE TABLE findings (
   last_pass INTEGER NOT NULL, first_fail INTEGER NOT NULL, last_fail INTEGER NOT NULL,
   next_pass INTEGER NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL,
   first_build INTEGER NOT NULL, first_failure INTEGER NOT NULL, audible INTEGER NOT NULL,
-  intermittent INTEGER NOT NULL, followers INTEGER NOT NULL,
-  sole_build INTEGER -- Its only failing build, if it has just one.
+  intermittent INTEGER NOT NULL, followers INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX findings_by_track ON findings (track, first_fail);
 CREATE INDEX findings_by_incident ON findings (incident);
-CREATE INDEX findings_by_time ON findings (incident, last_seen, sole_build);
 CREATE INDEX findings_by_end ON findings (next_pass, last_pass, first_fail, incident);
 CREATE INDEX findings_flaky ON findings (first_build, track, symptom) WHERE cause = 'flaky';
 CREATE INDEX findings_mended ON findings (key) WHERE fix_related;
@@ -148,18 +151,21 @@ CREATE TABLE finding_verdicts (
   finding INTEGER PRIMARY KEY REFERENCES findings ON DELETE CASCADE, json TEXT NOT NULL
 ) STRICT;
 
--- `position` repeats the build's, so that a stretch of one track is a range of one index.
+-- `position`, `builder` and `finished_at` repeat the build's and `incident` the finding's, so that
+-- a stretch of a track or of an incident is a range of one index.
 CREATE TABLE failures (
   id INTEGER PRIMARY KEY AUTOINCREMENT, build INTEGER NOT NULL REFERENCES builds,
   step INTEGER NOT NULL REFERENCES steps, position INTEGER, track TEXT NOT NULL,
   test TEXT NOT NULL, symptom TEXT NOT NULL, signature_version INTEGER NOT NULL,
-  followers INTEGER NOT NULL,
+  followers INTEGER NOT NULL, builder TEXT NOT NULL, finished_at INTEGER NOT NULL, incident INTEGER,
   finding INTEGER REFERENCES findings ON DELETE SET NULL
 ) STRICT;
 CREATE INDEX failures_by_build ON failures (build);
 CREATE INDEX failures_by_track ON failures (track, position);
-CREATE INDEX failures_by_test ON failures (test, position);
+CREATE INDEX failures_by_test ON failures (test, position, build);
 CREATE INDEX failures_by_finding ON failures (finding, build);
+CREATE INDEX failures_by_incident ON failures (incident, builder, finished_at, build, finding)
+  WHERE finding IS NOT NULL;
 
 -- Apart from `failures`, whose rows are rewritten whenever a finding changes.
 CREATE TABLE failure_texts (
@@ -191,15 +197,20 @@ CREATE TABLE builder_suites (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE incident_builders (
-  builder TEXT NOT NULL, incident INTEGER NOT NULL REFERENCES incidents,
+  incident INTEGER NOT NULL REFERENCES incidents, builder TEXT NOT NULL,
   PRIMARY KEY (incident, builder)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX incidents_by_builder ON incident_builders (builder, incident);
 
+-- What became of each commit that has a comment: 'revert', 'fix', 'person', 'retracted' or ''.
+CREATE TABLE blame_fates (sha TEXT PRIMARY KEY, fate TEXT NOT NULL) STRICT, WITHOUT ROWID;
+CREATE INDEX blames_by_fate ON blame_fates (fate);
+
 CREATE TABLE incident_areas (
-  area TEXT NOT NULL, incident INTEGER NOT NULL REFERENCES incidents,
+  incident INTEGER NOT NULL REFERENCES incidents, area TEXT NOT NULL,
   PRIMARY KEY (incident, area)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX incidents_by_area ON incident_areas (area, incident);
 
 -- Work that is still to do -----------------------------------------------------------------------
 

@@ -78,8 +78,8 @@ Response get_search(const Call &call) {
 
 Response post_parse(const Call &call) {
   const Json body = call.json_body();
-  const ParsedLog log = parse_log(Fields(body).required_text("log", LogPacker::max_bytes),
-                                  call.service.pipeline.options().parse);
+  const ParsedLog log =
+      parse_posted_log(call, Fields(body).required_text("log", LogPacker::max_bytes));
   return call.service.store.read([&](Db &db) {
     const Report report = log.report.value_or(Report());
     std::vector<Id> ids;

@@ -10,6 +10,7 @@
 #include "storage/commits.h"
 #include "storage/failures.h"
 #include "storage/findings.h"
+#include "storage/health.h"
 #include "storage/incidents.h"
 #include "storage/posts.h"
 #include "storage/queues.h"
@@ -155,7 +156,9 @@ void record_comment(Db &db, const std::string &commit, const CommentOptions &opt
 
 void record_comments(Db &db, const CommentOptions &options) {
   for (const std::string &key : ready_comments(db)) {
-    record_comment(db, commit_of_key(key).value(), options);
+    const std::string commit = commit_of_key(key).value();
+    record_comment(db, commit, options);
+    note_blame_fate(db, commit);
     finish_comment(db, key);
   }
 }

@@ -1,6 +1,7 @@
 #include "server/pipeline/history.h"
 
 #include "server/pipeline/candidates.h"
+#include "server/pipeline/intake.h"
 #include "server/pipeline/refreshing.h"
 #include "server/triage/areas.h"
 #include "storage/builds.h"
@@ -111,7 +112,7 @@ void History::index(const std::vector<std::string> &shas, Position first,
       if (const auto undoing =
               std::ranges::find_if(batch, [](const Commit &c) { return c.undo.has_value(); });
           undoing != batch.end()) {
-        queue_tracks_reaching(db, undoing->position);
+        queue_tracks_reaching(db, undoing->position, lab_time(db));
         refresh_relanded(db, layout_);
       }
     });

@@ -90,8 +90,6 @@ void save_episode(Db &db, JudgedEpisode &episode, std::map<Id, Id> &unclaimed) {
   if (episode.bisection)
     save_prior(db, *episode.bisection);
   const Id id = save_finding(db, finding, episode.verdict);
-  note_sole_build(
-      db, id, episode.sightings.size() == 1 ? std::optional(finding.first_build) : std::nullopt);
   for (const Sighting &seen : episode.sightings)
     if (seen.finding != id)
       attach_failure(db, seen.failure, id);

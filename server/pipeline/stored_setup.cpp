@@ -33,6 +33,8 @@ std::vector<Configure> configures_before(Db &db, const Build &build, std::string
 std::vector<Configure> borrow_configures(Db &db, const Build &build, std::string_view last) {
   constexpr int builds_searched = 200;
   constexpr size_t builds_read = 3;
+  if (std::ranges::none_of(logged_step_names(db, build.builder), is_configure_step))
+    return {};
   std::vector<Id> tried;
   for (const LoggedStep &step :
        logged_steps_near(db, build.builder, build.number, builds_searched)) {

@@ -54,7 +54,6 @@ function copyDay(day) {
     copy("findings", [
       id("findings", "id"),
       id("builds", "first_build"),
-      id("builds", "sole_build"),
       id("failures", "first_failure"),
       incident,
       key,
@@ -75,7 +74,10 @@ function copyDay(day) {
       ),
       "track = (SELECT track FROM main.findings WHERE id = t.finding + (SELECT findings FROM last))",
       further("position"),
+      later("finished_at"),
+      incident,
     ]),
+    copy("blame_fates", [commits("sha")]),
     copy("failure_texts", [id("failures", "failure")]),
     `UPDATE main.builders SET (builds, failed_builds) =
        (SELECT main.builders.builds + builds, main.builders.failed_builds + failed_builds
@@ -89,6 +91,7 @@ export function copyDays(database, first, from, until) {
   const input = [
     `PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000;
      PRAGMA temp_store = MEMORY; ATTACH '${first}' AS first; BEGIN;
+     UPDATE main.findings SET next_pass = last_fail + 7 WHERE next_pass > 1e15;
      CREATE TEMP TABLE daily AS SELECT id FROM first.incidents WHERE key NOT LIKE 'track %';`,
     ...Array.from({ length: until - from }, (_, n) => copyDay(from + n)),
     "COMMIT; PRAGMA main.journal_mode = WAL;",

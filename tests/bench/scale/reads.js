@@ -51,6 +51,8 @@ async function chooseRoutes(daemon, history) {
     search: "search?q=TestAttach14",
     "search, for what is not there": "search?q=nowhere",
     "openapi.json": "openapi.json",
+    "/metrics": "../../metrics",
+    "/readyz": "../../readyz",
   }).map(([name, path]) => ({ name, url: new URL(`${daemon.url}/api/v1/${path}`), times: [] }));
 }
 
