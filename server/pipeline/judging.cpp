@@ -93,6 +93,7 @@ JudgedTrack judge_track(Db &db, Workbench &bench, RunCache &runs, const QueuedTr
     bench.remedies.add(trial.judgement.verdict, trial.loaded.facts.clues.failure, db,
                        bench.repository, trial.sightings.front());
     judged.episodes.push_back(conclude(std::move(trial), queued.track));
+    join_known_race(db, judged.episodes.back().finding);
   }
   return judged;
 } catch (const StorageError &) {
