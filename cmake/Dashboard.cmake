@@ -31,7 +31,6 @@ if(CULPRIT_TESTS) # That target is defined later.
   cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL add_dependencies tests dashboard)
 endif()
 
-target_link_libraries(culprit_http PRIVATE ZLIB::ZLIB)
 culprit_embed(culprit_http app_js ${bundle}/app.js)
 culprit_embed(culprit_http app_css ${bundle}/app.css)
 culprit_embed(culprit_http index_html ${web}/index.html)

@@ -10,7 +10,8 @@ culprit_library(buildbot buildbot culprit_pipeline culprit_config culprit_net)
 culprit_library(github github culprit_pipeline culprit_config culprit_net OpenSSL::Crypto)
 culprit_library(bisect_run bisect/run culprit_buildbot)
 culprit_library(upkeep upkeep culprit_bisect_run)
-culprit_library(http http culprit_upkeep culprit_github OpenSSL::Crypto PkgConfig::prometheus)
+culprit_library(http http culprit_upkeep culprit_github OpenSSL::Crypto PkgConfig::deflate
+  PkgConfig::prometheus)
 culprit_library(demo demo culprit_git culprit_storage)
 culprit_library(cli cli culprit_http culprit_demo LibArchive::LibArchive)
 

@@ -76,7 +76,9 @@ void save_parsed_step(Db &db, const Step &step, bool other_trouble) {
 }
 
 void save_placement(Db &db, const Build &build) {
-  db.run("UPDATE builds SET placement = ?, position = ?, sha = ?, outside = ? WHERE id = ?",
+  db.run("UPDATE builds SET placement = ?1, position = ?2, sha = ?3, outside = ?4,"
+         " lag = (SELECT max(0, finished_at - time) FROM commits WHERE commits.sha = ?3) WHERE id "
+         "= ?5",
          build.placement, build.position, build.commit, build.outside, build.id);
   db.run("UPDATE failures SET position = ?1 WHERE build = ?2 AND position IS NOT ?1",
          build.position, build.id);
@@ -180,11 +182,12 @@ std::vector<std::string> builders_of_suite(Db &db, std::string_view suite) {
       .column<std::string>();
 }
 
-std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit) {
+std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit,
+                              std::int64_t last_number) {
   return db
-      .query("SELECT id FROM builds WHERE builder = ? AND placement <> 'probe' ORDER BY number "
-             "DESC LIMIT ?",
-             builder, limit)
+      .query("SELECT id FROM builds WHERE builder = ? AND number <= ? AND placement <> 'probe'"
+             " ORDER BY number DESC LIMIT ?",
+             builder, last_number, limit)
       .column<Id>();
 }
 

@@ -32,8 +32,9 @@ std::vector<StepRun> load_step_runs(Db &db, std::string_view builder, std::strin
 std::optional<Id> first_build_holding(Db &db, std::string_view builder, Position position);
 /// Each builder's first build from `from` to `to` that passed, or failed for nothing but lit tests.
 std::vector<Id> first_tested_builds(Db &db, Position from, Position to);
-/// Highest numbers first.
-std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit);
+/// Highest numbers first, of those up to `last_number`.
+std::vector<Id> newest_builds(Db &db, std::string_view builder, int limit,
+                              std::int64_t last_number = no_end);
 
 std::optional<Builder> find_builder(Db &db, std::string_view name);
 /// By name. A negative limit means all.

@@ -93,7 +93,8 @@ std::vector<Commit> undoings_that_may_name(Db &db, const Commit &commit) {
   constexpr Position months = 10'000; // A title alone names a commit for only 30 days.
   return db
       .query(select_commits("INDEXED BY commits_undoing WHERE position > ?1 AND undo IS NOT NULL"
-                            " AND (position < ?1 + ?2 OR instr(undo, ?3) OR instr(undo, ?4))"
+                            " AND (position < ?1 + ?2 OR instr(undo, ?3) OR instr(undo, ?4)"
+                            "  AND undo GLOB '*[#,[]' || ?4 || '[],)]*')"
                             " ORDER BY position"),
              commit.position, months, commit.sha.substr(0, shortest_hash), commit.pr)
       .all(read_commit);

@@ -1,33 +1,34 @@
 #include "storage/health.h"
 
+#include "storage/samples.h"
+
 namespace culprit {
 
 BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
   BuilderHealth health;
-  if (Rows row = db.query("SELECT count(*), count(*) FILTER (WHERE result = 'failure') FROM builds "
-                          "WHERE builder = ? AND finished_at >= ? AND placement <> 'probe'",
-                          builder, since);
-      row.next())
-    row.into(health.builds, health.failed_builds);
-  const std::string failures =
-      " FROM builds b CROSS JOIN failures x ON x.build = b.id JOIN findings f ON f.id = x.finding "
-      "WHERE b.builder = ? AND b.finished_at >= ?";
-  const auto builds_with = [&](Cause cause) {
-    return db
-        .query("SELECT count(DISTINCT b.id)" + failures + " AND f.cause = ?", builder, since, cause)
-        .value<std::int64_t>()
-        .value_or(0);
-  };
-  health.flaky_builds = builds_with(Cause::Flaky);
-  health.machine_faults = builds_with(Cause::Infra);
+  std::vector<Time> lags;
+  for (const BuildSample &sample :
+       load_samples(db, builder, {since, no_end - std::abs(since), 1})) {
+    ++health.builds;
+    health.failed_builds += sample.failed ? 1 : 0;
+    health.flaky_builds += sample.flaky ? 1 : 0;
+    health.machine_faults += sample.machine_fault ? 1 : 0;
+    if (sample.lag)
+      lags.push_back(*sample.lag);
+  }
+  std::ranges::sort(lags);
   // A worker has been cleaned once one of its own builds is free of the failure.
   health.stale_workers =
       db.query(
-            "SELECT DISTINCT f.stale_worker" + failures +
-                " AND f.stale_worker <> '' AND NOT EXISTS (SELECT 1 FROM builds later WHERE "
-                "later.builder = b.builder AND later.finished_at > b.finished_at AND later.worker "
-                "= b.worker AND later.placement <> 'probe' AND later.result IN ('success', "
-                "'warnings')) ORDER BY 1",
+            "SELECT DISTINCT f.stale_worker FROM incidents i"
+            " CROSS JOIN failures x ON x.incident = i.id CROSS JOIN findings f ON f.id = x.finding"
+            " WHERE i.cause IN ('flaky', 'infra') AND x.builder = ? AND x.finished_at >= ? AND "
+            "x.finding IS NOT NULL"
+            " AND f.stale_worker <> '' AND NOT EXISTS (SELECT 1 FROM builds later"
+            "  WHERE later.builder = x.builder AND later.finished_at > x.finished_at"
+            "  AND later.worker = (SELECT worker FROM builds WHERE id = x.build)"
+            "  AND later.placement <> 'probe' AND later.result IN ('success', 'warnings')) ORDER "
+            "BY 1",
             builder, since)
           .column<std::string>();
   health.commits_behind =
@@ -35,11 +36,6 @@ BuilderHealth load_health(Db &db, std::string_view builder, Time since) {
                "builder = ? AND sha <> '' ORDER BY position DESC LIMIT 1)",
                builder)
           .value<std::int64_t>();
-  const std::vector<Time> lags =
-      db.query("SELECT max(0, b.finished_at - c.time) FROM builds b JOIN commits c ON c.sha = "
-               "b.sha WHERE b.builder = ? AND b.finished_at >= ? ORDER BY 1",
-               builder, since)
-          .column<Time>();
   if (!lags.empty())
     health.lag_seconds = lags[lags.size() / 2];
   return health;

@@ -16,15 +16,19 @@ void save_incident(Db &db, const Incident &incident, const std::vector<std::stri
   std::vector<std::string> names;
   for (const BuilderShare &share : incident.builders)
     names.push_back(share.name);
+  const auto busiest =
+      std::ranges::max_element(incident.builders, {}, &BuilderShare::failing_builds);
   db.run("UPDATE incidents SET state = ?, cause = ?, findings = ?, first_seen = ?, last_seen = ?,"
          " audible = ?, revert = ?, reland = ?, fix = ?, broken_from = ?, broken_to = ?,"
-         " muted_until = ?, patient = ?, builders = ?, shares = ?, verdict = ?, failure = ? WHERE "
+         " muted_until = ?, patient = ?, busiest_builder = ?, builders = ?, shares = ?, verdict = "
+         "?, failure = ? WHERE "
          "id = ?",
          incident.state, incident.verdict.cause, incident.findings, incident.first_seen,
          incident.last_seen, incident.audible, sha_of(incident.revert), sha_of(incident.reland),
          sha_of(incident.fix), incident.broken_from, incident.broken_to, incident.muted_until,
-         incident.patient, encode(names), encode(incident.builders), encode(incident.verdict),
-         encode(incident.failure), incident.id);
+         incident.patient, busiest == incident.builders.end() ? "" : busiest->name, encode(names),
+         encode(incident.builders), encode(incident.verdict), encode(incident.failure),
+         incident.id);
   const std::vector<std::string> known =
       db.query("SELECT builder FROM incident_builders WHERE incident = ? ORDER BY 1", incident.id)
           .column<std::string>();
@@ -64,7 +68,8 @@ std::optional<StoredIncident> load_stored_incident(Db &db, Id id) {
   return db
       .query(
           "SELECT key, merged_into, state, findings, first_seen, last_seen, audible, broken_from,"
-          " broken_to, muted_until, configuration, failure, verdict, passing, builders, shares,"
+          " broken_to, muted_until, configuration, busiest_builder, failure, verdict, passing, "
+          "builders, shares,"
           " revert, reland, fix FROM incidents WHERE id = ? AND verdict <> ''",
           id)
       .first([&](Rows &row) {
@@ -72,8 +77,9 @@ std::optional<StoredIncident> load_stored_incident(Db &db, Id id) {
         Incident &incident = stored.plain;
         row.into(incident.key, incident.merged_into, incident.state, incident.findings,
                  incident.first_seen, incident.last_seen, incident.audible, incident.broken_from,
-                 incident.broken_to, incident.muted_until, incident.configuration, stored.failure,
-                 stored.verdict, stored.passing, stored.builders, stored.shares);
+                 incident.broken_to, incident.muted_until, incident.configuration,
+                 stored.busiest_builder, stored.failure, stored.verdict, stored.passing,
+                 stored.builders, stored.shares);
         for (std::optional<Commit> *commit : {&incident.revert, &incident.reland, &incident.fix})
           *commit = find_commit(db, row.take<std::string>());
         return stored;

@@ -25,6 +25,7 @@ std::optional<Incident> load_incident(Db &db, Id id);
 /// With its large parts left as the JSON that the API shows, and empty in `plain`.
 struct StoredIncident {
   Incident plain;
+  std::string busiest_builder; ///< The one with the most failing builds.
   std::string failure, verdict, passing;
   std::string builders, shares; ///< The builders' names, and their BuilderShares.
 };

@@ -1,22 +1,30 @@
 #include "storage/samples.h"
 
+#include "storage/records/verdict.h"
+
 namespace culprit {
 
 std::vector<BuildSample> load_samples(Db &db, std::string_view builder, const Periods &periods) {
+  const auto builds_with = [&](Cause cause) {
+    return db
+        .query("SELECT x.build FROM incidents i CROSS JOIN failures x ON x.incident = i.id"
+               " CROSS JOIN findings f ON f.id = x.finding"
+               " WHERE i.cause IN ('flaky', 'infra', 'unrelated') AND x.builder = ? AND f.cause = ?"
+               " AND x.finished_at >= ? AND x.finding IS NOT NULL ORDER BY 1",
+               builder, cause, periods.start)
+        .column<Id>();
+  };
+  const std::vector<Id> flaky = builds_with(Cause::Flaky);
+  const std::vector<Id> faulty = builds_with(Cause::Infra);
   return db
-      .query("SELECT b.finished_at, b.result = 'failure',"
-             " (SELECT max(f.cause = 'flaky') + 2 * max(f.cause = 'infra') FROM failures x"
-             "  CROSS JOIN findings f ON f.id = x.finding WHERE x.build = b.id),"
-             " max(0, b.finished_at - c.time) FROM builds b LEFT JOIN commits c ON c.sha = b.sha"
-             " WHERE b.builder = ? AND b.finished_at >= ? AND b.finished_at < ?"
-             " AND b.placement <> 'probe'",
+      .query("SELECT id, finished_at, result = 'failure', lag FROM builds"
+             " WHERE builder = ? AND finished_at >= ? AND finished_at < ? AND placement <> 'probe'",
              builder, periods.start, periods.end())
-      .all([](Rows &row) {
-        BuildSample sample;
-        std::optional<int> causes;
-        row.into(sample.finished_at, sample.failed, causes, sample.lag);
-        sample.flaky = causes.value_or(0) % 2 == 1;
-        sample.machine_fault = causes >= 2;
+      .all([&](Rows &row) {
+        const auto build = row.take<Id>();
+        BuildSample sample{.flaky = std::ranges::binary_search(flaky, build),
+                           .machine_fault = std::ranges::binary_search(faulty, build)};
+        row.into(sample.finished_at, sample.failed, sample.lag);
         return sample;
       });
 }

@@ -14,11 +14,12 @@ CREATE TABLE builds (
   branch TEXT NOT NULL, revision TEXT NOT NULL, checkouts TEXT NOT NULL, result TEXT NOT NULL,
   started_at INTEGER, finished_at INTEGER NOT NULL, remote_id INTEGER, silent INTEGER NOT NULL,
   placement TEXT NOT NULL, position INTEGER, sha TEXT NOT NULL, outside TEXT NOT NULL,
+  lag INTEGER, -- From the landing of `sha` to `finished_at`.
   url TEXT NOT NULL, tags TEXT NOT NULL, properties TEXT NOT NULL,
   UNIQUE (builder, number)
 ) STRICT;
 CREATE INDEX builds_by_position ON builds (builder, position, finished_at);
-CREATE INDEX builds_by_time ON builds (builder, finished_at, result, placement);
+CREATE INDEX builds_by_time ON builds (builder, finished_at, result, placement, lag);
 CREATE INDEX builds_waiting ON builds (id) WHERE placement = 'waiting';
 
 -- How many of a builder's builds had run to a result by the end of each quarter of a day.
@@ -56,6 +57,7 @@ CREATE TABLE incidents (
   revert TEXT NOT NULL DEFAULT '', reland TEXT NOT NULL DEFAULT '', fix TEXT NOT NULL DEFAULT '',
   broken_from INTEGER NOT NULL DEFAULT 0, broken_to INTEGER NOT NULL DEFAULT 0, muted_until INTEGER,
   patient INTEGER NOT NULL DEFAULT 0,
+  busiest_builder TEXT NOT NULL DEFAULT '',
   configuration TEXT NOT NULL DEFAULT '', failure TEXT NOT NULL DEFAULT '',
   verdict TEXT NOT NULL DEFAULT '', passing TEXT NOT NULL DEFAULT '[]',
   builders TEXT NOT NULL DEFAULT '[]', shares TEXT NOT NULL DEFAULT '[]'

@@ -96,4 +96,14 @@ Response get_builder(const Call &call) {
   });
 }
 
+Response list_builds_of_builder(const Call &call) {
+  return call.service.store.read([&](Db &db) {
+    Json items = builds_json(db, newest_builds(db, builder_in_path(db, call).name, call.limit() + 1,
+                                               call.number("cursor").value_or(no_end)));
+    const std::string next = items.empty() ? "" : dump(items.back()["number"]);
+    return page_response(std::move(items), call.limit(),
+                         [&](size_t /*last*/) -> const std::string & { return next; });
+  });
+}
+
 } // namespace culprit

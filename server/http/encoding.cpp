@@ -4,9 +4,9 @@
 #include "storage/records/text.h"
 
 #include <fmt/format.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include <libdeflate.h>
 
+#include <memory>
 #include <span>
 
 namespace culprit {
@@ -39,25 +39,15 @@ bool takes_gzip(std::string_view accept_encoding) {
 }
 
 std::string gzip(const std::string &text, int level) {
-  constexpr int with_gzip_header = MAX_WBITS + 16;
-  z_stream stream{};
-  if (deflateInit2(&stream, level, Z_DEFLATED, with_gzip_header, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor *)> compressor(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (!compressor)
     throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream *)> end(&stream, deflateEnd);
-  stream.next_in = reinterpret_cast<const unsigned char *>(text.data());
-  stream.avail_in = static_cast<uInt>(text.size());
-  std::string packed;
-  packed.reserve(deflateBound(&stream, text.size())); // Only what is written takes up memory.
-  std::array<char, 16384> piece{};
-  for (int result = Z_OK; result != Z_STREAM_END;) {
-    stream.next_out = reinterpret_cast<unsigned char *>(piece.data());
-    stream.avail_out = piece.size();
-    result = deflate(&stream, Z_FINISH);
-    if (result != Z_OK && result != Z_STREAM_END)
-      throw std::runtime_error("cannot compress the reply");
-    packed.append(piece.data(), piece.size() - stream.avail_out);
-  }
-  return packed;
+  const size_t room = libdeflate_gzip_compress_bound(compressor.get(), text.size());
+  // Only what is written takes up memory.
+  const auto packed = std::make_unique_for_overwrite<char[]>(room); // NOLINT(*-avoid-c-arrays)
+  return {packed.get(),
+          libdeflate_gzip_compress(compressor.get(), text.data(), text.size(), packed.get(), room)};
 }
 
 } // namespace
@@ -75,7 +65,7 @@ Response encode_for(const Request &request, Response response) {
   }
   if (response.body.size() >= smallest_packed && takes_gzip(request.accept_encoding)) {
     // The API's replies are made anew all the time, while a browser keeps the page's files.
-    const int level = request.target.starts_with("/api/") ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
+    const int level = request.target.starts_with("/api/") ? 1 : 6;
     response.body = gzip(response.body, level);
     response.headers["Content-Encoding"] = "gzip";
   }

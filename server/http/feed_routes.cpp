@@ -6,6 +6,8 @@
 #include "server/triage/track.h"
 #include "storage/builds.h"
 #include "storage/incident_lists.h"
+#include "storage/incidents.h"
+#include "storage/records/records_json.h"
 #include "storage/records/text.h"
 
 #include <fmt/format.h>
@@ -25,10 +27,12 @@ std::string entry_id(const Call &call, const std::string &path) {
   return url.starts_with('/') ? "urn:culprit:" + path : url;
 }
 
-FeedEntry incident_entry(const Call &call, const Incident &incident) {
-  const Verdict &verdict = incident.verdict;
+FeedEntry incident_entry(const Call &call, const StoredIncident &stored) {
+  const Incident &incident = stored.plain;
+  const auto verdict = decode<Verdict>(stored.verdict);
+  const auto failure = decode<Failure>(stored.failure);
   const std::string path = fmt::format("incidents/{}", incident.id);
-  std::string text = fmt::format("{}\n{}\n", incident.failure.summary, verdict.reason);
+  std::string text = fmt::format("{}\n{}\n", failure.summary, verdict.reason);
   if (verdict.cause == Cause::Regression)
     text += fmt::format("Caused by {}: {}\n", short_sha(verdict.suspects.front().commit),
                         verdict.suspects.front().title);
@@ -39,13 +43,10 @@ FeedEntry incident_entry(const Call &call, const Incident &incident) {
       text += fmt::format("{} by {}.\n", what, cite(**commit));
       updated = std::max(updated, (*commit)->time);
     }
-  std::vector<std::string> builders;
-  builders.reserve(incident.builders.size());
-  for (const BuilderShare &share : incident.builders)
-    builders.push_back(share.name);
+  const auto builders = decode<std::vector<std::string>>(stored.builders);
   return {.id = entry_id(call, path),
-          .title = fmt::format("{} ({}, {})", subject_of(incident.failure),
-                               to_string(verdict.cause), to_string(incident.state)),
+          .title = fmt::format("{} ({}, {})", subject_of(failure), to_string(verdict.cause),
+                               to_string(incident.state)),
           .text = fmt::format("{}Builders: {}", text, fmt::join(builders, ", ")),
           .link = address(call, path),
           .updated = updated};
@@ -83,8 +84,8 @@ Feed incident_feed(Db &db, const Call &call, std::string_view kind, IncidentFilt
   const std::string path = fmt::format("api/v1/{}/{}/feed", kind, encode_segment(name));
   Feed feed{entry_id(call, path), "culprit: " + name, address(call, path)};
   filter.limit = most_entries;
-  for (const Incident &incident : list_incidents(db, filter))
-    feed.entries.push_back(incident_entry(call, incident));
+  for (const Id id : list_incident_ids(db, filter))
+    feed.entries.push_back(incident_entry(call, load_stored_incident(db, id).value()));
   return feed;
 }
 

@@ -96,11 +96,10 @@ Response list_incident_page(const Call &call) {
     Presenter presenter(db, call);
     Json items = Json::array();
     for (const Id id : ids) {
-      StoredIncident stored = load_stored_incident(db, id).value();
+      const StoredIncident stored = load_stored_incident(db, id).value();
       items.push_back(presenter.incident(stored));
       if (recent) {
-        stored.plain.builders = decode<std::vector<BuilderShare>>(stored.shares);
-        const Strip strip = view_strip(db, stored.plain, *recent);
+        const Strip strip = view_strip(db, stored.plain, stored.busiest_builder, *recent);
         items.back()["recent"]["builder"] = strip.builder;
         items.back()["recent"]["builds"] = marks_json(strip.marks);
       }

@@ -14,6 +14,7 @@ std::span<const Route> routes() {
       {"GET", "/api/v1/builds/{builder}/{number}/steps/{step}/log/matches", list_log_matches, "The lines of a step's log that contain a text", "LogMatch[]", {"q", "cursor", "limit"}, Access::Public, "", 0, true},
       {"GET", "/api/v1/builders", list_builder_page, "The builders, by name", "Builder[]", {"q", "tag", "recent", "cursor", "limit"}},
       {"GET", "/api/v1/builders/{name}", get_builder, "A builder, with its health, newest builds and incidents", "BuilderDetail"},
+      {"GET", "/api/v1/builders/{name}/builds", list_builds_of_builder, "A builder's builds, highest number first", "Build[]", {"cursor", "limit"}},
       {"GET", "/api/v1/builders/{name}/history", get_builder_history, "A builder's results and lag over time", "BuilderHistory", {"days"}},
       {"GET", "/api/v1/builders/{name}/feed", get_builder_feed, "A builder's incidents, as an Atom feed", "application/atom+xml"},
       {"GET", "/api/v1/incidents", list_incident_page, "The incidents, newest first", "Incident[]", {"state", "cause", "builder", "area", "since", "muted", "q", "recent", "cursor", "limit"}},

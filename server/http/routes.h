@@ -30,6 +30,7 @@ Response post_build(const Call &call);
 Response get_build(const Call &call);
 Response list_builder_page(const Call &call);
 Response get_builder(const Call &call);
+Response list_builds_of_builder(const Call &call);
 // log_routes.cpp
 Response get_log(const Call &call);
 Response list_log_lines(const Call &call);

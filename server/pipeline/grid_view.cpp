@@ -81,10 +81,8 @@ Grid view_grid(Db &db, const Incident &incident, size_t most_builders) {
   return grid;
 }
 
-Strip view_strip(Db &db, const Incident &incident, int length) {
-  if (incident.builders.empty())
-    return {};
-  Strip strip{std::ranges::max(incident.builders, {}, &BuilderShare::failing_builds).name};
+Strip view_strip(Db &db, const Incident &incident, const std::string &builder, int length) {
+  Strip strip{builder};
   strip.marks = newest_marks(db, strip.builder, length);
   for (Mark &mark : strip.marks)
     mark.outcome = outcome_for(db, mark, incident);

@@ -18,7 +18,7 @@ struct Strip {
   std::vector<Mark> marks; ///< Oldest first.
 };
 
-/// The newest builds of the builder that has shown the incident most often.
-Strip view_strip(Db &db, const Incident &incident, int length);
+/// The builder's newest builds.
+Strip view_strip(Db &db, const Incident &incident, const std::string &builder, int length);
 
 } // namespace culprit

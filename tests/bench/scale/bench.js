@@ -16,13 +16,15 @@ import {
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { serve } from "../../e2e/support/culprit.js";
-import { newFolder } from "../../e2e/support/process.js";
-import { call, report, settled, time } from "../measure.js";
+import { program, serve } from "../../e2e/support/culprit.js";
+import { newFolder, run } from "../../e2e/support/process.js";
+import { call, compare, report, settled, time } from "../measure.js";
 import { copyDays } from "./bulk.js";
 import { breaks, buildsOfDay } from "./day.js";
 import { extremes } from "./extremes.js";
 import { makeHistory } from "./history.js";
+import { timePages } from "./pages.js";
+import { besideBuildbot } from "./peer.js";
 import { timeReads } from "./reads.js";
 
 const { values: options } = parseArgs({
@@ -104,6 +106,7 @@ for (const size of sizes) {
   await start("start, until nothing is pending");
   await timeIngest(size);
   await timeReads(daemon, history, () => play(size + 1, 200));
+  await timePages(daemon);
   await stop("ingest and reads");
   days = size + 2;
 }
@@ -112,8 +115,16 @@ console.log("\nThe large cases");
 history.show(history.ofDay(days).at(-1));
 await start();
 const large = extremes(daemon, history, days);
+await besideBuildbot(daemon, history.path);
 await large.longLog();
 await large.longRed();
 await large.everythingFails(200, 23);
 await large.everythingFails(20_000, 30);
 await stop("the large cases");
+
+const backup = join(folder, "backup.db");
+const copying = await time(() => copyFileSync(database, backup), 1);
+rmSync(backup);
+const backing = await time(() => run(program, ["backup", "--data", data, backup]), 1);
+rmSync(backup);
+compare("culprit backup", backing, "copying the file", copying);

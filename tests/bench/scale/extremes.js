@@ -11,13 +11,13 @@ import { body, builders, firstMorning, keyOf, numbersPerDay, secondsPerDay } fro
 /** Builds of `day`, whose commits must have been shown. */
 export function extremes(daemon, history, day) {
   const commits = history.ofDay(day);
-  let count = 0;
+  let count = numbersPerDay;
   const build = (builder, at, log) =>
     body({
       builder,
       number: day * numbersPerDay + ++count,
       revision: commits[at],
-      time: firstMorning + day * secondsPerDay + count,
+      time: firstMorning + (day + 1) * secondsPerDay + count,
       log,
     });
   const blames = async (at) =>
@@ -61,7 +61,7 @@ export function extremes(daemon, history, day) {
     let over = false;
     const watch = async () => {
       for (; !over; await sleep(50)) {
-        const other = build("other", at, litLog("otherKey", 1, 1, "Other"));
+        const other = build("other", at, litLog("otherKey", 1, 1, `Other${count}`));
         const url = `${daemon.url}/api/v1/builds/other/${JSON.parse(other).number}`;
         const judged = async () => {
           while (!JSON.parse(await call(url)).failures[0]?.incident) await sleep(2);

@@ -1,6 +1,5 @@
 // Times every read route, one request after another, while builds come in.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { call, percentile, report } from "../measure.js";
 import { builders } from "./day.js";
 
@@ -18,7 +17,7 @@ async function chooseRoutes(daemon, history) {
   return Object.entries({
     status: "status",
     incidents: "incidents",
-    "incidents, the first page's": "incidents?state=open&recent=20&limit=200",
+    "incidents, the first page's": "incidents?state=open&recent=20&limit=500",
     "incidents, of a builder": `incidents?builder=${builder}&recent=20&limit=50`,
     "incidents, with a rare text": "incidents?q=TestAttach149",
     "incidents/{id}, on 180 builders": `incidents/${wide.id}`,
@@ -31,6 +30,7 @@ async function chooseRoutes(daemon, history) {
     builders: "builders",
     "builders, all with 20 builds": "builders?recent=20&limit=1000",
     "builders/{name}": busy,
+    "builders/{name}/builds": `${busy}/builds`,
     "builders/{name}/history": `${busy}/history?days=30`,
     "builders/{name}/feed": `${busy}/feed`,
     "builds/{builder}/{number}": build,
@@ -59,6 +59,7 @@ async function chooseRoutes(daemon, history) {
 /** Reads until what `ingest` returns is settled. */
 export async function timeReads(daemon, history, ingest) {
   const routes = await chooseRoutes(daemon, history);
+  for (const { url } of routes) await call(url); // The file was just written, and may not be cached.
   let over = false;
   const ingested = ingest().finally(() => {
     over = true;
@@ -68,7 +69,6 @@ export async function timeReads(daemon, history, ingest) {
       const start = performance.now();
       route.bytes = (await call(route.url, undefined, { "accept-encoding": "gzip" })).length;
       route.times.push(performance.now() - start);
-      await sleep(2);
     }
   await ingested;
   for (const { name, times, bytes } of routes) {
