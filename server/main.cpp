@@ -43,6 +43,7 @@ struct Arguments {
   /// For the commands that need a repository, and take the one that they are run in.
   Config settings_with_repository() const {
     Config merged = settings();
+    merged.repo = merged.followed_repo();
     if (merged.repo.empty())
       merged.repo = find_repository(".");
     if (merged.repo.empty())

@@ -47,15 +47,36 @@ void read_followers(Db &db, Id leader, std::int64_t skip,
   }
 }
 
-void save_member(Db &db, const CrowdMember &member) {
-  db.run("INSERT OR REPLACE INTO crowd_members VALUES (?, ?, ?)", member.track, member.crowd,
-         member.test);
+void found_crowd(Db &db, const Crowd &crowd) {
+  db.run("UPDATE crowd_members SET current = 0 WHERE crowd = ?", crowd.track);
+  for (const auto &[track, test] : crowd.members)
+    db.run("INSERT OR REPLACE INTO crowd_members VALUES (?, ?, ?, 1)", track, crowd.track, test);
 }
 
-std::string crowd_of(Db &db, std::string_view track) {
-  return db.query("SELECT crowd FROM crowd_members WHERE track = ?", track)
-      .value<std::string>()
-      .value_or("");
+std::vector<std::string> crowds_of(Db &db, std::string_view track) {
+  return db.query("SELECT crowd FROM crowd_members WHERE track = ? AND current", track)
+      .column<std::string>();
+}
+
+bool was_in_previous_build(Db &db, std::string_view crowd, const Build &build) {
+  return db
+      .query("SELECT EXISTS (SELECT 1 FROM failures INDEXED BY failures_by_build"
+             "  WHERE build = b.id AND track = ?1) AS shown"
+             " FROM builds b WHERE builder = ?2 AND finished_at <= ?3 AND id <> ?4"
+             " AND placement IN ('placed', 'waiting')"
+             " AND (shown OR result IN ('success', 'warnings') OR EXISTS (SELECT 1 FROM steps"
+             "  WHERE build = b.id AND finished_lit_runs > 0 AND NOT other_trouble))"
+             " ORDER BY finished_at DESC LIMIT 1",
+             crowd, build.builder, build.finished_at, build.id)
+      .value<bool>()
+      .value_or(false);
+}
+
+bool was_in_other_build(Db &db, std::string_view crowd, const Build &build) {
+  return db
+      .query("SELECT 1 FROM failures WHERE track = ? AND builder = ? AND build <> ?", crowd,
+             build.builder, build.id)
+      .next();
 }
 
 } // namespace culprit

@@ -18,11 +18,17 @@ void save_followers(Db &db, Id leader, const Followers &followers);
 void read_followers(Db &db, Id leader, std::int64_t skip,
                     const std::function<bool(std::string_view)> &take);
 
-struct CrowdMember {
-  std::string track, crowd, test;
+struct Crowd {
+  std::string track;
+  std::vector<std::pair<std::string, std::string>> members; ///< Each one's own track and its test.
 };
-void save_member(Db &db, const CrowdMember &member);
-/// The crowd that the track was last put in, or "".
-std::string crowd_of(Db &db, std::string_view track);
+void found_crowd(Db &db, const Crowd &crowd);
+/// The crowds that the track is a member of, whether or not they are over.
+std::vector<std::string> crowds_of(Db &db, std::string_view track);
+
+/// Whether the last build of the builder before `build` that could have shown the crowd did.
+bool was_in_previous_build(Db &db, std::string_view crowd, const Build &build);
+/// Whether any other build of that builder has.
+bool was_in_other_build(Db &db, std::string_view crowd, const Build &build);
 
 } // namespace culprit

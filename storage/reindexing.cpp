@@ -52,6 +52,14 @@ std::vector<TrackedFailure> tracked_failures(Db &db, Id build) {
       .all(read_failure);
 }
 
+std::vector<TrackedFailure> crowd_members_in(Db &db, Id build) {
+  return db
+      .query("SELECT x.id, x.step, x.track, m.test, NULL FROM failures x"
+             " CROSS JOIN crowd_members m ON m.crowd = x.track WHERE x.build = ? AND m.current",
+             build)
+      .all(read_failure);
+}
+
 void unparse_step(Db &db, Id build, Id step) {
   db.run("INSERT INTO former_failures SELECT NULL, x.build, x.step, x.track, x.test,"
          " json_extract(t.json, '$.log_line'), f.incident, NULL FROM failures x"

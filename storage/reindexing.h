@@ -21,6 +21,8 @@ struct TrackedFailure {
   std::optional<std::int64_t> log_line;
 };
 std::vector<TrackedFailure> tracked_failures(Db &db, Id build);
+/// Each member of the crowds that the build shows, with its crowd's track.
+std::vector<TrackedFailure> crowd_members_in(Db &db, Id build);
 
 /// Writes the step's failures down, and leaves it to be parsed again.
 void unparse_step(Db &db, Id build, Id step);

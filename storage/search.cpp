@@ -1,7 +1,6 @@
 #include "storage/search.h"
 
 #include "storage/commits.h"
-#include "storage/crowds.h"
 #include "storage/like.h"
 
 namespace culprit {
@@ -36,9 +35,10 @@ std::vector<Commit> commits_mentioning(Db &db, const std::string &text, int limi
 
 std::vector<Id> incidents_of_track(Db &db, std::string_view track, int limit) {
   return db
-      .query("SELECT DISTINCT incident FROM findings WHERE track IN (?, ?)"
+      .query("SELECT DISTINCT incident FROM findings WHERE track IN"
+             " (SELECT ?1 UNION SELECT crowd FROM crowd_members WHERE track = ?1)"
              " ORDER BY first_fail DESC LIMIT ?",
-             track, crowd_of(db, track), limit)
+             track, limit)
       .column<Id>();
 }
 

@@ -181,9 +181,11 @@ CREATE TABLE follower_pages (
   UNIQUE (failure, first)
 ) STRICT;
 
--- See server/triage/crowds.h. `crowd` is the track that stands in for `track`.
+-- See server/triage/crowds.h. `crowd` is the track that stands in for `track`. A member is no
+-- longer `current` once the crowd has been founded again without it.
 CREATE TABLE crowd_members (
-  track TEXT PRIMARY KEY, crowd TEXT NOT NULL, test TEXT NOT NULL
+  track TEXT NOT NULL, crowd TEXT NOT NULL, test TEXT NOT NULL, current INTEGER NOT NULL,
+  PRIMARY KEY (track, crowd)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX members_by_test ON crowd_members (test, crowd);
 CREATE INDEX members_by_crowd ON crowd_members (crowd, test);

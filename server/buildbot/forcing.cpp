@@ -80,15 +80,21 @@ Id ForceClient::builder_id(const std::string &name) {
   throw ForceRefusal("it has no builder " + code_span(name));
 }
 
+Id ForceClient::find_forceable(const std::string &scheduler, const std::string &builder) {
+  return reading([&] {
+    const Json found = get("forceschedulers/" + escaped(scheduler), "forceschedulers");
+    if (found.empty() || !contains(found.at(0).at("builder_names"), builder))
+      throw ForceRefusal(fmt::format("it has no force scheduler {} for {}", code_span(scheduler),
+                                     code_span(builder)));
+    return builder_id(builder);
+  });
+}
+
 Id ForceClient::force(const ForcedBuild &build) {
   return reading([&]() -> Id {
     const std::string path = "forceschedulers/" + escaped(build.scheduler);
-    const Json found = get(path, "forceschedulers");
-    if (found.empty() || !contains(found.at(0).at("builder_names"), build.builder))
-      throw ForceRefusal(fmt::format("it has no force scheduler {} for {}",
-                                     code_span(build.scheduler), code_span(build.builder)));
     // Without `builderid`, every builder of the scheduler would be forced.
-    const Id builder = builder_id(build.builder);
+    const Id builder = find_forceable(build.scheduler, build.builder);
     Json params = {{"builderid", builder}, {"revision", build.revision}, {"reason", build.reason}};
     if (!build.branch.empty())
       params["branch"] = build.branch;

@@ -33,6 +33,8 @@ public:
   ForceClient(std::string base_url, Transport send, std::string cookie)
       : base_url_(std::move(base_url)), cookie_(std::move(cookie)), send_(std::move(send)) {}
 
+  /// The builder's id. Throws ForceRefusal unless the scheduler can force it.
+  Id find_forceable(const std::string &scheduler, const std::string &builder);
   /// Returns the id of the request.
   Id force(const ForcedBuild &build);
   void cancel_request(Id request);

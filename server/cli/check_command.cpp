@@ -1,5 +1,6 @@
 #include "server/cli/check_command.h"
 
+#include "server/bisect/run/runners.h"
 #include "server/buildbot/client.h"
 #include "server/cli/daemon_setup.h"
 #include "server/cli/progress.h"
@@ -142,6 +143,7 @@ std::string check_github(const Config &config, Warnings &warnings) {
 
 std::string check_config(const Config &config, Warnings & /*warnings*/) {
   check_bisection(config);
+  try_runners(config);
   return config.comments.post ? "comments are posted" : "comments are recorded, and not posted";
 }
 

@@ -12,6 +12,7 @@
 #include "storage/commits.h"
 #include "storage/records/text.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 namespace culprit {
@@ -42,6 +43,9 @@ void log_branch(const std::string &branch, const std::string &repo) {
 
 void run_serve(const Config &config) {
   log_for_service();
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 2); // Or each of 30 threads keeps the most that it has ever needed.
+#endif
   // What can be refused is checked before the data folder is made.
   const PipelineOptions options = pipeline_options(config);
   check_bisection(config);

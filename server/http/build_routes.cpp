@@ -40,12 +40,15 @@ Response get_build(const Call &call) {
   return call.service.store.read([&](Db &db) {
     const Build build = build_in_path(db, call);
     Json reply = build;
-    reply["failure_count"] = count_build_failures(db, build.id);
+    const std::int64_t count = count_build_failures(db, build.id);
+    reply["failure_count"] = count;
     reply["incidents"] = incidents_json(db, call, incidents_of_build(db, build.id, most_incidents));
     // The failures may be tens of megabytes, so they are written straight into the reply.
     Response response = json_response(reply);
     std::string &body = response.body;
     body.replace(body.rfind('}'), std::string::npos, R"(,"failures":[)");
+    constexpr size_t ample = 8000; // Untouched room costs nothing, while growing would copy it all.
+    body.reserve(body.size() + ample * std::min(count, call.number("failures").value_or(count)));
     Presenter presenter(db, call);
     list_build_failures(db, build.id, {.limit = call.number("failures").value_or(-1)},
                         [&](const ListedFailure &listed) {

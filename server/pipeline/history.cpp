@@ -153,12 +153,16 @@ void History::place_waiting_builds() {
   });
 }
 
+void Placer::operator()(Db &db, Build &build) const {
+  WatchedBranch watched{branch};
+  if (has_repository)
+    watched.find = [&](const std::string &hash) { return find_commit(db, hash); };
+  place(build, watched);
+}
+
 void History::place_build(Db &db, Build &build) const {
-  WatchedBranch branch{branch_};
-  if (repository_)
-    branch.find = [&](const std::string &hash) { return find_commit(db, hash); };
   const Build before{.placement = build.placement, .position = build.position};
-  place(build, branch);
+  placer()(db, build);
   if (!build.position && build.placement == before.placement)
     return;
   runs_.forget_from(build.builder,

@@ -13,6 +13,13 @@ namespace culprit {
 /// Areas are indexed for this many commits back from the tip that the first start finds.
 constexpr Position area_history = 5000;
 
+/// What placing a build needs to know of the repository. Any thread may use a copy.
+struct Placer {
+  std::string branch;
+  bool has_repository = false;
+  void operator()(Db &db, Build &build) const;
+};
+
 class History {
 public:
   /// An empty `path` means that there is no repository.
@@ -24,6 +31,8 @@ public:
 
   /// Null when there is none. Valid until the next sync().
   const Repository *repository() const { return repository_ ? &*repository_ : nullptr; }
+
+  Placer placer() const { return {branch_, repository_.has_value()}; }
 
   /// Places the build, saves that, and queues the tracks that this bears on.
   void place_build(Db &db, Build &build) const;

@@ -1,5 +1,6 @@
 #include "server/pipeline/intake.h"
 
+#include "server/pipeline/memberships.h"
 #include "server/triage/clues.h"
 #include "server/triage/crowds.h"
 #include "server/triage/grouping.h"
@@ -16,8 +17,11 @@ namespace {
 
 constexpr std::string_view clock_setting = "lab time";
 
-void add_step(Db &db, Reading &reading, const std::string &machine, const Step &step,
+void add_step(Db &db, Reading &reading, const Build &build, const Step &step,
               const std::vector<Failure> &failures) {
+  const std::string &machine = build.worker.empty() ? build.builder : build.worker;
+  const bool is_evidence =
+      build.placement == Placement::Placed || build.placement == Placement::Waiting;
   std::vector<std::string> tracks;
   tracks.reserve(failures.size());
   for (const Failure &failure : failures) {
@@ -27,15 +31,17 @@ void add_step(Db &db, Reading &reading, const std::string &machine, const Step &
   }
   Reading::ReadStep &read = reading.steps.emplace_back(
       Reading::ReadStep{step, std::ranges::any_of(failures, is_other_trouble)});
-  const KnownTracks known{[&](const std::string &track) { return crowd_of(db, track); },
+  Memberships memberships(db, build);
+  const KnownTracks known{[&](const std::string &track) { return memberships.crowd_of(track); },
                           [&](const std::string &track) { return is_watched(db, track); }};
   for (const auto &[track, members, founded] : gather(failures, tracks, known)) {
     std::vector<const Failure *> followers;
-    for (const size_t index : members) {
-      if (index != members.front())
-        followers.push_back(&failures[index]);
-      if (founded)
-        reading.members.push_back({tracks[index], track, failures[index].test});
+    for (const size_t index : std::span(members).subspan(1))
+      followers.push_back(&failures[index]);
+    if (founded && is_evidence) {
+      Crowd &crowd = reading.founded.emplace_back(Crowd{track});
+      for (const size_t index : members)
+        crowd.members.emplace_back(tracks[index], failures[index].test);
     }
     const Failure &leader = failures[members.front()];
     read.failures.push_back({track, symptom_of(leader), leader, pack_followers(followers)});
@@ -57,14 +63,15 @@ std::vector<Failure> parse_step(Db &db, const Build &build, Step &step, ParseOpt
   return failures_of_step(step, std::move(log.failures));
 }
 
-Reading read_build(Store &store, Id id, const ParseOptions &options) {
+Reading read_build(Store &store, const Placer &place, Id id, const ParseOptions &options) {
   return store.read([&](Db &db) {
     Reading reading{id};
     Build build = load_build(db, id);
+    place(db, build);
     for (Step &step : build.steps)
       if (!step.parsed) {
         const std::vector<Failure> failures = parse_step(db, build, step, options);
-        add_step(db, reading, build.worker.empty() ? build.builder : build.worker, step, failures);
+        add_step(db, reading, build, step, failures);
       }
     return reading;
   });
@@ -87,8 +94,8 @@ void save_reading(Store &store, const History &history, const Reading &reading) 
         insert_failure(db, id, step.id, failure);
       save_parsed_step(db, step, other_trouble);
     }
-    for (const CrowdMember &member : reading.members)
-      save_member(db, member);
+    for (const Crowd &crowd : reading.founded)
+      found_crowd(db, crowd);
     if (build.placement != Placement::Probe)
       for (const std::string &suite : reading.suites)
         note_suite(db, build.builder, suite);
@@ -98,7 +105,7 @@ void save_reading(Store &store, const History &history, const Reading &reading) 
 }
 
 void take_in(Store &store, const History &history, Id id, const ParseOptions &options) {
-  save_reading(store, history, read_build(store, id, options));
+  save_reading(store, history, read_build(store, history.placer(), id, options));
 }
 
 Time lab_time(Db &db) { return std::stoll(load_setting(db, clock_setting).value_or("0")); }

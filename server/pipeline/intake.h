@@ -21,12 +21,12 @@ struct Reading {
   };
   Id build = 0;
   std::vector<ReadStep> steps;
-  std::vector<CrowdMember> members;
+  std::vector<Crowd> founded;
   std::set<std::string, std::less<>> suites;
 };
 
 /// The slow half of take_in(), which saves nothing and may run on any thread.
-Reading read_build(Store &store, Id id, const ParseOptions &options);
+Reading read_build(Store &store, const Placer &place, Id id, const ParseOptions &options);
 /// Also dequeues the build, queues the tracks that it bears on, and moves the lab's clock.
 void save_reading(Store &store, const History &history, const Reading &reading);
 

@@ -41,7 +41,7 @@ bool Reception::is_deadly(Id id) {
 bool Reception::take_next() {
   using namespace std::chrono_literals;
   const auto take_small = [&](Id id) {
-    take(id, [&] { return read_build(store_, id, options_); });
+    take(id, [&] { return read_build(store_, history_.placer(), id, options_); });
   };
   const auto first_small = [&] {
     return store_.read([](Db &db) { return first_small_build(db, large_bytes); });
@@ -65,8 +65,8 @@ bool Reception::take_next() {
     if (!large)
       return next.has_value();
     large_build_ = *next;
-    large_reading_ =
-        std::async(std::launch::async, read_build, std::ref(store_), *next, std::cref(options_));
+    large_reading_ = std::async(std::launch::async, read_build, std::ref(store_), history_.placer(),
+                                *next, std::cref(options_));
     large_reading_.wait_for(100ms);
   }
   if (large_reading_.wait_for(0ms) == std::future_status::ready)

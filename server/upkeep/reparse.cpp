@@ -1,6 +1,7 @@
 #include "server/upkeep/reparse.h"
 
 #include "server/pipeline/intake.h"
+#include "server/triage/crowds.h"
 #include "storage/builds.h"
 #include "storage/failures.h"
 #include "storage/queues.h"
@@ -53,7 +54,8 @@ Comparison compare(Db &db, Id id, const ParseOptions &options) {
 /// For each former failure, the track that stands for it now; empty if none surely does. A person's
 /// word on one failure must not pass to another.
 std::vector<std::string> successors(const std::vector<TrackedFailure> &former,
-                                    const std::vector<TrackedFailure> &current) {
+                                    const std::vector<TrackedFailure> &current,
+                                    const std::vector<TrackedFailure> &members) {
   using Key = std::pair<Id, std::string>;
   std::set<Key> old_tracks, new_tracks;
   std::map<Key, std::string> by_test;
@@ -67,6 +69,9 @@ std::vector<std::string> successors(const std::vector<TrackedFailure> &former,
     if (failure.log_line)
       by_line.try_emplace({failure.step, *failure.log_line}, failure.track);
   }
+  std::map<Key, std::string> by_member;
+  for (const TrackedFailure &member : members)
+    by_member.try_emplace({member.step, member.test}, member.track);
   std::map<Id, std::vector<std::string>> gone, come;
   for (const auto &[step, track] : old_tracks)
     if (!new_tracks.contains({step, track}))
@@ -78,6 +83,9 @@ std::vector<std::string> successors(const std::vector<TrackedFailure> &former,
   const auto successor = [&](const TrackedFailure &old) -> std::string {
     if (new_tracks.contains({old.step, old.track}))
       return old.track;
+    if (const auto same = by_member.find({old.step, old.test});
+        same != by_member.end() && is_crowd(old.track)) // A new signature brings a new leader.
+      return same->second;
     if (const auto same = by_test.find({old.step, old.test}); same != by_test.end())
       return same->second;
     if (const auto same = by_line.find({old.step, old.log_line.value_or(-1)});
@@ -106,7 +114,8 @@ Reparsed reparse(Store &store, const History &history, Id build, const ParseOpti
     return {false, found.held_back};
   take_in(store, history, build, options);
   store.write([&](Db &db) {
-    const std::vector<std::string> tracks = successors(former, tracked_failures(db, build));
+    const std::vector<std::string> tracks =
+        successors(former, tracked_failures(db, build), crowd_members_in(db, build));
     for (size_t i = 0; i < former.size(); ++i)
       follow_failure(db, former[i].id, tracks[i]);
   });

@@ -38,7 +38,7 @@ private:
     for (bool more = true; more && await_triage();) {
       std::vector<std::pair<Id, LogRemains>> due;
       store_.read([&](Db &db) {
-        if (has_triage_to_do(db))
+        if (must_wait(db))
           return;
         std::int64_t excess = stored_log_bytes(db) - most_bytes_;
         const std::vector<KeptLog> logs = kept_logs_after(db, cursor, batch);
@@ -67,8 +67,15 @@ private:
     }
   }
 
+  /// What is kept of a log depends on the verdicts, so they should be up to date. But triage may be
+  /// held up for long, and the disk must stay bounded meanwhile.
+  bool must_wait(Db &db) const {
+    return has_triage_to_do(db) && (waited_ < 5s || stored_log_bytes(db) <= most_bytes_);
+  }
+
   bool await_triage() {
-    while (!stop_.stop_requested() && store_.read(has_triage_to_do))
+    for (; !stop_.stop_requested() && store_.read([&](Db &db) { return must_wait(db); });
+         waited_ += 50ms)
       Wakeup().wait(stop_, 50ms);
     return !stop_.stop_requested();
   }
@@ -107,6 +114,7 @@ private:
 
   Store &store_;
   const std::stop_token &stop_;
+  std::chrono::milliseconds waited_{0};
   const double oldest_;
   const std::int64_t most_bytes_;
   std::map<Position, std::vector<std::string>> tests_;

@@ -61,6 +61,12 @@ test("a mistake in the config or the data folder is named", async () => {
   await assertProblem(check("[clone]\n\nbrnach = 1"), /c\.toml:3: .*nearest is 'branch'/);
   const runner = '[bisect.runners.a]\nfor = ["*"]\ncommand = ["true"]';
   await assertProblem(check(runner), /config: error: the runner 'a' needs --repo/);
+  for (const program of ["no-such-probe", "/no/such/probe"])
+    await assertProblem(
+      check(`repo = "${repo.path}"\n${runner.replace("true", program)}`),
+      /the runner 'a' cannot work: there is no program/,
+    );
+  assert.equal((await check(`repo = "${repo.path}"\n${runner}`)).status, 0);
   const data = writeFiles(newFolder(), { "culprit.db": "Dear diary,".repeat(100) });
   await assertProblem(check("", {}, { data }), /data folder: error: .*not a database/);
   await assertProblem(check("", {}, { data: join(data, "culprit.db/a") }), /is a file/);

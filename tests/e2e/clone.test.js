@@ -68,6 +68,14 @@ test("deploy/llvm.toml, with a lab on loopback for LLVM's, is all that it takes"
   assert.equal(checked.status, 0, checked.output);
   assert.match(checked.output, /^Buildbot: ok: .* finished 2 builds/m);
   assert.deepEqual(readdirSync(data), []);
+  for (const [scheduler, status] of [
+    ["force-build-scheduler", 0],
+    ["force", 1],
+  ]) {
+    const runner = `[bisect.runners.r]\nfor = ["*"]\nbuilder = "prober"\nscheduler = "${scheduler}"`;
+    const options = ["--config", configFile(`${text}\n${runner}`), "--listen", "127.0.0.1:0"];
+    assert.equal((await command(["check", ...options, "--data", data])).status, status);
+  }
 
   host.stallAfter = 500_000;
   const daemon = await serve(config, { data });
@@ -88,6 +96,9 @@ test("deploy/llvm.toml, with a lab on loopback for LLVM's, is all that it takes"
   });
   assert.deepEqual([comment.commit, comment.delivery], [bad, "recorded"]);
   assert.equal(await readiness(daemon), "ready");
+  const ownClone = ["--config", configFile(`data = "${data}"\n[clone]\nurl = "${host.url}"`)];
+  const log = join(writeFiles(newFolder(), { log: "FAIL: LLVM :: frame.test (1 of 1)\n" }), "log");
+  assert.match((await command(["triage", ...ownClone, "--commit", bad, log])).output, /Tighten/);
   const { cloning, progress, error, last_fetch } = await cloneOf(daemon);
   assert.deepEqual([cloning, progress, error, last_fetch > 0], [false, null, null, true]);
   assert.equal(await daemon.stop(), 0);

@@ -76,7 +76,7 @@ describe("openapi.json", () => {
           await get(path);
     }
     for (const { name } of (await get("builders?recent=5")).items)
-      for (const part of ["", "/history", "/feed"]) await get(`builders/${name}${part}`);
+      for (const part of ["", "/builds", "/history", "/feed"]) await get(`builders/${name}${part}`);
     for (const { name } of (await get("areas")).items)
       for (const part of ["", "/feed"]) await get(`areas/${name}${part}`);
     assert.equal((await get("incidents/99")).status, 404);

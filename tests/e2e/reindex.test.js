@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { litLog } from "../bench/synthetic.js";
 import { BotLab, breakage, brokenBy } from "./support/bot_lab.js";
 import { build, program, serve } from "./support/culprit.js";
 import { numberedRepository } from "./support/history.js";
@@ -220,5 +221,28 @@ test("one that is killed keeps the daemon out, and goes on where it was", async 
       (await daemon.get(`builds/b/${number}`)).failures.map(({ kind }) => kind),
       ["infra"],
     );
+  await daemon.stop();
+});
+
+test("a renamed crowd keeps its incident and a person's word on it", async () => {
+  const { path, commits } = numberedRepository(1, (n) => ({ [`llvm/lib/f${n}.cpp`]: "\n" }));
+  const log = ["A", "B"]
+    .map((folder) => litLog("lane", 200, 0, folder))
+    .join("")
+    .replaceAll("Exit Code: 1\n", `Exit Code: 1\n\n${boardDown}`);
+  const data = newFolder();
+  let daemon = await serve(["--repo", path], { data });
+  await daemon.submit(build("b", 1, commits[0]));
+  await daemon.submit(build("b", 2, commits[1], log));
+  await decide(daemon, 1, { action: "flake" });
+  await daemon.stop();
+  assert.match(await reindex(data, boardRule("crash"), "--repo", path), /and 1 changed/);
+  daemon = await serve(["--repo", path], { data });
+  const { failures } = await daemon.get("builds/b/2");
+  assert.deepEqual(
+    [...new Set(failures.map(({ kind, verdict }) => `${kind} ${verdict.cause}`))],
+    ["crash flaky"],
+  );
+  assert.ok((await daemon.get("incidents/1")).finding_count >= 200);
   await daemon.stop();
 });

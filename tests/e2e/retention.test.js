@@ -101,6 +101,19 @@ test("for size the oldest go first, those of open incidents last, and their room
   await daemon.stop();
 });
 
+test("the size limit holds while triage waits for the repository", async () => {
+  const repo = newRepository();
+  const commit = repo.commit("Start");
+  const daemon = await serve([...keeping("log_gigabytes = 0.00015"), "--repo", repo.path]);
+  await daemon.submit(green("b", 1, commit, noise()));
+  repo.git("update-ref", "-d", "refs/heads/main");
+  await until("triage to wait", async () => (await daemon.get("status")).error);
+  await daemon.post("builds", green("b", 2, commit, noise()));
+  await expiry(daemon, 1);
+  assert.ok((await daemon.get("status")).pending > 0);
+  await daemon.stop();
+});
+
 test("a verdict that rests on a green log or on CMake's options stays as it was", async () => {
   const repo = newRepository();
   const commits = [1, 2, 3, 4].map((n) =>

@@ -42,6 +42,16 @@ describe("a break on three builders", () => {
   });
   after(() => daemon.stop());
 
+  it("pages through a builder's builds", async () => {
+    const first = await daemon.get("builders/fast/builds?limit=3");
+    const rest = await daemon.get(`builders/fast/builds?limit=3&cursor=${first.next}`);
+    assert.deepEqual(
+      [first, rest].map((page) => page.items.map(({ number }) => number)),
+      [[6, 5, 4], [1]],
+    );
+    assert.equal(rest.next, null);
+  });
+
   it("has a grid that shows how each builder narrowed the range", async () => {
     const grid = await daemon.get("incidents/1/grid");
     const first = grid.commits.find(({ commit }) => commit === commits[2]).position - 2;

@@ -94,13 +94,61 @@ TEST_F(Crowds, AFailureThatACrowdHidesHasNotPassed) {
   EXPECT_EQ(incidents().front().state, IncidentState::Open);
 }
 
-TEST_F(Crowds, AMemberThatOutlivesItsCrowdBlamesNoBystander) {
+TEST_F(Crowds, TheLastFewMembersBlameNoBystander) {
   run_tests("a", many(500));
   land("llvm/lib/IR/Mend.cpp", "int g();");
   for (const char *builder : {"a", "a", "b"})
     run_tests(builder, many(2));
   EXPECT_THAT(commented(), ElementsAre(culprit_));
   EXPECT_EQ(comments().size(), 1U);
+}
+
+TEST_F(Crowds, APartialFixIsNeitherBlamedNorTakenForTheEnd) {
+  run_tests("a", many(1000));
+  for (const int left : {310, 10}) {
+    land_bystander();
+    for (const char *builder : {"a", "b", "a"})
+      run_tests(builder, many(left));
+    EXPECT_EQ(only_incident().state, IncidentState::Open);
+    EXPECT_THAT(commented(), ElementsAre(culprit_));
+    EXPECT_EQ(comments().size(), 1U);
+  }
+}
+
+TEST_F(Crowds, WhatOutlivesTheRevertIsJudgedAlone) {
+  run_tests("a", many(500));
+  land_revert(culprit_);
+  run_tests("a", many(1));
+  EXPECT_THAT(commented(CommentState::Resolved), ElementsAre(culprit_));
+  EXPECT_EQ(incidents().size(), 2U);
+}
+
+TEST_F(Crowds, FormerMembersAreJudgedAloneOnceItIsOver) {
+  run_tests("a", many(500));
+  land_bystander();
+  run_tests("a");
+  land_bystander();
+  run_tests("a", many(25));
+  EXPECT_EQ(listed(5, {.followers = false}).size(), 25U);
+}
+
+TEST_F(Crowds, AnotherBranchFoundsNone) {
+  Build release = make_tests("b", many(500));
+  release.branch = "release/1.x";
+  submit(release);
+  run_tests("a", many(25));
+  EXPECT_EQ(listed(4, {.followers = false}).size(), 25U);
+}
+
+TEST_F(Crowds, TwoSymptomsInTheSameFoldersAreTwoCrowds) {
+  const std::string second = land_key("waveLimit");
+  std::vector<SampleTest> tests;
+  tests.reserve(1610);
+  for (int n = 0; n < 1610; ++n)
+    tests.push_back(
+        keyed(n < 110 ? "waveLimit" : "laneBudget", fmt::format("F{}/t{}.ll", n % 10, n)));
+  run_tests("a", tests);
+  EXPECT_THAT(commented(), UnorderedElementsAre(culprit_, second));
 }
 
 TEST_F(Crowds, ABacklogEndsAsIfEachBuildHadBeenJudgedAlone) {
