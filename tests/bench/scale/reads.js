@@ -41,7 +41,7 @@ async function chooseRoutes(daemon, history) {
     "commits/{sha}": `commits/${blamed.commit}`,
     "commits/{sha}, of the first day": `commits/${history.ofDay(0)[50]}`,
     "pulls/{number}": `pulls/${blamed.pr}`,
-    "pulls/{number}, 500,000 commits back": "pulls/7",
+    "pulls/{number}, 435,000 commits back": `pulls/${Math.round(history.past * 0.13)}`,
     areas: "areas",
     "areas/{name}": "areas/amdgpu-prologue",
     "areas/{name}/feed": "areas/amdgpu-prologue/feed",
