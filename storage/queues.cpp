@@ -16,7 +16,7 @@ std::string is_alive(const std::string &time) {
 std::string queue_tracks_when_due(const std::string &select) {
   return "INSERT INTO track_queue (track, since, due) " + select +
          " ON CONFLICT DO UPDATE SET since = min(since, excluded.since),"
-         " due = min(due, excluded.due), blocked = 0, error = NULL";
+         " due = min(due, excluded.due), blocked = 0, error = iif(tries > 0, error, NULL)";
 }
 
 /// `select` yields a track and a position.
@@ -74,14 +74,6 @@ bool is_fully_read(Db &db, Id build) {
 void set_build_aside(Db &db, Id build, std::string_view error) {
   db.run("UPDATE build_queue SET error = ? WHERE build = ?", error, build);
 }
-
-int count_try(Db &db, Id build) {
-  return db.query("UPDATE build_queue SET tries = tries + 1 WHERE build = ? RETURNING tries", build)
-      .value<int>()
-      .value_or(0);
-}
-
-void forget_tries(Db &db) { db.run("UPDATE build_queue SET tries = 0 WHERE tries > 0"); }
 
 void queue_tracks_of_build(Db &db, Id build) {
   // A failure can wait if it falls within a finding of a patient incident.

@@ -22,9 +22,6 @@ void finish_build(Db &db, Id build);
 /// Whether the build is neither queued nor waiting for its steps.
 bool is_fully_read(Db &db, Id build);
 void set_build_aside(Db &db, Id build, std::string_view error);
-/// Notes that a process begins its work with this build. Returns how many have.
-int count_try(Db &db, Id build);
-void forget_tries(Db &db);
 
 struct QueuedTrack {
   std::string track;

@@ -223,10 +223,11 @@ CREATE TABLE build_queue (
   build INTEGER PRIMARY KEY REFERENCES builds, error TEXT, tries INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
--- While builds are queued, work waits until the lab's clock reaches `due`.
+-- While builds are queued, work waits until the lab's clock reaches `due`. `tries` counts the
+-- processes that died in judging the track alone.
 CREATE TABLE track_queue (
   track TEXT PRIMARY KEY, since INTEGER NOT NULL, due INTEGER NOT NULL,
-  blocked INTEGER NOT NULL DEFAULT 0, error TEXT
+  blocked INTEGER NOT NULL DEFAULT 0, error TEXT, tries INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 
 -- Incidents whose passing builders may have changed.

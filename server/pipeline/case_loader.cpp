@@ -135,9 +135,11 @@ public:
 
   /// Nothing if `pass` is no pass at all, because the test had stopped running.
   std::optional<Recovery> load_recovery(const Observation &pass) {
-    const Observation *failure = *std::find_if(
-        episode_.failures.rbegin(), episode_.failures.rend(),
-        [&](const Observation *seen) { return seen < &pass && seen->lane == pass.lane; });
+    // The last one on the pass's lane. A spell may end on a lane that had no part in it.
+    const Observation *failure =
+        std::ranges::max(episode_.failures, {}, [&](const Observation *seen) {
+          return std::tuple(seen < &pass, seen->lane == pass.lane, seen);
+        });
     Recovery recovery{candidates(std::max(failure->run.position, pass.run.position - max_range),
                                  pass.run.position)};
     const TestChange change = change_to_test(recovery.commits);

@@ -130,8 +130,8 @@ Companions find_companions(Db &db, const std::vector<JudgedTrack> &tracks) {
 
 } // namespace
 
-std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench, RunCache &runs, Time now) {
-  const std::vector<QueuedTrack> queue = ready_tracks(db, now);
+std::vector<JudgedTrack> judge_tracks(Db &db, Workbench &bench, RunCache &runs,
+                                      const std::vector<QueuedTrack> &queue) {
   bench.crowds.clear();
   bench.flakes.clear();
   std::vector<JudgedTrack> tracks;

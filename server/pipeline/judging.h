@@ -23,7 +23,7 @@ struct JudgedTrack {
   std::string error;
 };
 
-/// Those that are due at `now`.
-std::vector<JudgedTrack> judge_queued_tracks(Db &db, Workbench &bench, RunCache &runs, Time now);
+std::vector<JudgedTrack> judge_tracks(Db &db, Workbench &bench, RunCache &runs,
+                                      const std::vector<QueuedTrack> &queue);
 
 } // namespace culprit

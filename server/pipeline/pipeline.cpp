@@ -3,6 +3,7 @@
 #include "server/pipeline/intake.h"
 #include "server/pipeline/recording.h"
 #include "server/pipeline/refreshing.h"
+#include "server/pipeline/screening.h"
 #include "server/pipeline/survey.h"
 #include "server/triage/grouping.h"
 #include "server/triage/timeline.h"
@@ -10,6 +11,7 @@
 #include "storage/builds.h"
 #include "storage/decisions.h"
 #include "storage/incidents.h"
+#include "storage/tries.h"
 
 #include <spdlog/spdlog.h>
 
@@ -102,7 +104,7 @@ bool Pipeline::judge_and_record() {
     if (is_half_read(db))
       return false;
     const Time now = next_queued_build(db) ? lab_time(db) : no_end;
-    tracks = judge_queued_tracks(db, bench_, history_.runs(), now);
+    tracks = judge_tracks(db, bench_, history_.runs(), ready_tracks(db, now));
     surveyed = survey_queued_incidents(db, bench_, now);
     return !tracks.empty() || !surveyed.empty() || (may_comment(db) && !ready_comments(db).empty());
   });
@@ -128,6 +130,8 @@ bool Pipeline::sync_history(const std::stop_token &stop) {
     if (retry_due_) {
       bench_.candidates.clear();
       store_.write_derived(retry_everything);
+      bench_.repository = history_.repository();
+      screen_tracks(store_, bench_, history_.runs(), stop);
     }
     retry_due_ = false;
     report(repository_error_, "");

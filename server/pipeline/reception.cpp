@@ -2,6 +2,7 @@
 
 #include "storage/builds.h"
 #include "storage/queues.h"
+#include "storage/tries.h"
 
 #include <spdlog/spdlog.h>
 
@@ -9,7 +10,6 @@ namespace culprit {
 namespace {
 
 constexpr std::int64_t large_bytes = 1 << 20;
-constexpr int most_deaths = 3;
 
 } // namespace
 
@@ -33,7 +33,7 @@ void Reception::take(Id id, const std::function<Reading()> &read) try {
 bool Reception::is_deadly(Id id) {
   int tries = 0;
   if (!has_begun_)
-    store_.write_derived([&](Db &db) { tries = count_try(db, id); });
+    store_.write_derived([&](Db &db) { tries = count_build_try(db, id); });
   has_begun_ = tries <= most_deaths;
   return tries > most_deaths;
 }

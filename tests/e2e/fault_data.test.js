@@ -138,6 +138,26 @@ describe("a stored log", () => {
     await daemon.stop();
   });
 
+  it("whose judging has killed three daemons is set aside until a clean restart", async () => {
+    const failed = (number) => build("b", number, bad, "FAIL: LLVM :: deadly.ll (1 of 1)\n");
+    const data = await folderWith([failed(1)]);
+    sql(
+      data,
+      "INSERT INTO track_queue (track, since, due, tries) SELECT track, 0, 0, 3 FROM findings",
+    );
+    let daemon = await launch(data);
+    await daemon.submit(failed(2));
+    assert.match((await daemon.get("status")).set_aside.join(), /^cannot judge .* died 3 times/);
+    assert.equal((await daemon.get("builds/b/2")).failures[0].incident, null);
+    await assertStillTriages(daemon);
+    await daemon.stop();
+    daemon = await launch(data);
+    await daemon.settle();
+    assert.deepEqual((await daemon.get("status")).set_aside, []);
+    assert.notEqual((await daemon.get("builds/b/2")).failures[0].incident, null);
+    await daemon.stop();
+  });
+
   it("that kills the daemon each time is set aside", async () => {
     // A GiB of errors, made of one frame, and a limit on CPU time in the place of one on memory.
     const line = "/b/a.cpp:1:1: error: expected ;\n";

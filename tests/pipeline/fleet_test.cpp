@@ -86,6 +86,20 @@ TEST_F(FleetLab, BlamesTheCommitThatMadeATestFlakyAndReachesBackPastPasses) {
   EXPECT_EQ(only_incident().state, IncidentState::Reverted);
 }
 
+TEST_F(FleetLab, ASpellCanEndOnABuilderThatHadNoPartInIt) {
+  run_tests("earlier");
+  const std::string first = land_key("laneBudget");
+  run_tests("earlier", {keyed("laneBudget")});
+  land_revert(first);
+  run_tests("earlier");
+  play("b", std::string(80, 'p'));
+  const std::string second = land_key("laneBudget");
+  play("b", "ppFpFFppFp", keyed("laneBudget"));
+  play("earlier", std::string(40, 'p'));
+  play("b", "p");
+  EXPECT_THAT(commented(CommentState::Resolved), testing::UnorderedElementsAre(first, second));
+}
+
 TEST_F(FleetLab, BlamesNobodyWhenNothingTellsWhichCommitMadeATestFlaky) {
   play("b", std::string(150, 'p') + "FpFpFpFpFpFp");
   EXPECT_THAT(comments(), IsEmpty());
