@@ -39,7 +39,8 @@ test("the pure folders reach no database, repository, file or log", () => {
   const impure = /^(filesystem|fstream|iostream|cstdio|thread|unistd\.h|spdlog\/|sys\/)/;
   assert.deepEqual(
     offenders(
-      (layer, h) => pure.includes(layer) && (isOwn(h) ? !pure.includes(layerOf(h)) : impure.test(h)),
+      (layer, h) =>
+        pure.includes(layer) && (isOwn(h) ? !pure.includes(layerOf(h)) : impure.test(h)),
     ),
     [],
   );
@@ -47,7 +48,10 @@ test("the pure folders reach no database, repository, file or log", () => {
 
 test("the pure folders read no clock", () => {
   const asksTime = (path) => /std::time\(|_clock::now/.test(read(path));
-  assert.deepEqual(sources.filter((path) => pure.includes(layerOf(path)) && asksTime(path)), []);
+  assert.deepEqual(
+    sources.filter((path) => pure.includes(layerOf(path)) && asksTime(path)),
+    [],
+  );
 });
 
 test("SQL, libgit2, libcurl and sockets each have one folder", () => {
