@@ -13,7 +13,9 @@ constexpr Id places = 1 << 20;
 /// `owned_by` equals.
 void list(Db &db, const std::string &id, const std::string &from, const std::string &owned_by,
           Id owner, const FailureFilter &filter, const FailureSink &sink) {
-  const std::string mentions = "SELECT " + failure_mentions("?1", "?2", "?3");
+  // Only as a condition does the quick test spare the exact one.
+  const std::string mentions =
+      "SELECT CASE WHEN " + failure_mentions("?1", "?2", "?3") + " THEN 1 END";
   const std::optional<std::string> quick = containing(filter.text, true);
   const std::optional<std::string> exact = containing(filter.text);
   std::int64_t room = filter.limit;

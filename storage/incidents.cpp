@@ -14,6 +14,7 @@ void set_incident_key(Db &db, Id id, std::string_view key) {
 void save_incident(Db &db, const Incident &incident, const std::vector<std::string> &areas) {
   const auto sha_of = [](const std::optional<Commit> &commit) { return commit ? commit->sha : ""; };
   std::vector<std::string> names;
+  names.reserve(incident.builders.size());
   for (const BuilderShare &share : incident.builders)
     names.push_back(share.name);
   const auto busiest =

@@ -26,7 +26,8 @@ public:
   std::int64_t run() {
     delete_frames(); // A stop may have left some.
     pass(false);
-    pass(true);
+    if (still_over_ > 0)
+      pass(true);
     return dropped_;
   }
 
@@ -43,6 +44,10 @@ private:
         std::int64_t excess = stored_log_bytes(db) - most_bytes_;
         const std::vector<KeptLog> logs = kept_logs_after(db, cursor, batch);
         more = !logs.empty();
+        if (last_resort) // What has come since is the next sweep's, and may be of no interest.
+          excess = std::min(excess, still_over_);
+        else if (!more)
+          still_over_ = excess;
         tests_.clear();
         for (const KeptLog &log : logs) {
           more = !stop_.stop_requested() &&
@@ -53,6 +58,7 @@ private:
           if (last_resort || !is_of_interest(db, log.build)) {
             due.emplace_back(log.step, remains_of(db, log));
             excess -= log.bytes;
+            still_over_ -= last_resort ? log.bytes : 0;
           }
         }
       });
@@ -119,6 +125,7 @@ private:
   const std::int64_t most_bytes_;
   std::map<Position, std::vector<std::string>> tests_;
   std::int64_t dropped_ = 0;
+  std::int64_t still_over_ = 0; ///< In bytes, once only logs of interest are left.
 };
 
 } // namespace

@@ -60,12 +60,12 @@ for (const file of ["", "app.js", "app.css", "favicon.ico"])
   weight += gzipSync(await (await fetch(`${daemon.url}/${file}`)).text()).length;
 console.log(`the page's files: ${(weight / 1e3).toFixed(1)} kB gzipped`);
 
-const text = longLog(4_700_000);
+const text = longLog(2_400_000);
 await daemon.submit(build("long", 1, commits[39], text));
 console.log(`a log of ${(text.length / 1e6).toFixed(0)} MB; the first read indexes it`);
 const log = "builds/long/1/steps/test/log";
-await time(`${log}/lines?cursor=4000000&limit=250`, 1);
-await time(`${log}/lines?cursor=4000000&limit=250`);
+await time(`${log}/lines?cursor=2000000&limit=250`, 1);
+await time(`${log}/lines?cursor=2000000&limit=250`);
 await time(`${log}/matches?q=nonesuch`, 3);
 await browse(`${daemon.url}/builds/long/1/log`, async (page) => {
   await page.locator(".line.failing", { hasText: "error" }).waitFor();

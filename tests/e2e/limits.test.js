@@ -66,11 +66,11 @@ async function assertServes(daemon, number) {
 }
 
 function withDaemon(name, test, launch = serve) {
-  it(name, async () => {
+  it(name, async (context) => {
     const daemon = await launch();
     daemon.sockets = [];
     try {
-      await test(daemon);
+      await test(daemon, context);
       assert.equal(await daemon.stop(), 0, daemon.output);
     } finally {
       for (const socket of daemon.sockets) socket.destroy();
@@ -137,7 +137,9 @@ describe("greedy clients", () => {
     await assertServes(daemon, 1);
   });
 
-  withDaemon("cannot use up the descriptors", async (daemon) => {
+  withDaemon("cannot use up the descriptors", async (daemon, context) => {
+    if (readFileSync(`/proc/${daemon.pid}/maps`, "utf8").includes("libubsan"))
+      return context.skip("UBSan needs a pipe of its own to check a virtual call");
     await assertServes(daemon, 1);
     run("prlimit", ["--pid", `${daemon.pid}`, "--nofile=64"]);
     const flood = await Promise.all(times(100, () => open(daemon)));
