@@ -142,7 +142,7 @@ std::string check_github(const Config &config, Warnings &warnings) {
 }
 
 std::string check_config(const Config &config, Warnings & /*warnings*/) {
-  check_bisection(config);
+  check_runners(config);
   try_runners(config);
   return config.comments.post ? "comments are posted" : "comments are recorded, and not posted";
 }

@@ -1,6 +1,5 @@
 #include "server/cli/daemon_setup.h"
 
-#include "server/bisect/run/runners.h"
 #include "server/http/server.h"
 #include "storage/backup.h"
 
@@ -15,11 +14,6 @@ PipelineOptions pipeline_options(const Config &config) {
           .comments = {config.public_url, config.comments},
           .polled = !config.buildbot.empty(),
           .bisect = config.bisect};
-}
-
-void check_bisection(Config config) {
-  config.repo = config.followed_repo();
-  check_runners(config);
 }
 
 std::optional<github::Credentials> load_credentials(const Config &config) {

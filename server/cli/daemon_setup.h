@@ -10,9 +10,6 @@ class HttpServer;
 
 PipelineOptions pipeline_options(const Config &config);
 
-/// Throws std::runtime_error if a bisection's runner lacks what it needs.
-void check_bisection(Config config);
-
 /// Nothing if GitHub is not configured. Throws std::runtime_error if they cannot be what is needed.
 std::optional<github::Credentials> load_credentials(const Config &config);
 /// What works, but probably not as it was meant to.

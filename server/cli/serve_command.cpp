@@ -48,7 +48,7 @@ void run_serve(const Config &config) {
 #endif
   // What can be refused is checked before the data folder is made.
   const PipelineOptions options = pipeline_options(config);
-  check_bisection(config);
+  check_runners(config);
   const std::string branch = watched_branch(config);
   const github::BotOptions bot_options{config.github, options.comments, config.layout.areas,
                                        branch};

@@ -99,9 +99,9 @@ Response list_incident_page(const Call &call) {
       const StoredIncident stored = load_stored_incident(db, id).value();
       items.push_back(presenter.incident(stored));
       if (recent) {
-        const Strip strip = view_strip(db, stored.plain, stored.busiest_builder, *recent);
-        items.back()["recent"]["builder"] = strip.builder;
-        items.back()["recent"]["builds"] = marks_json(strip.marks);
+        items.back()["recent"]["builder"] = stored.busiest_builder;
+        items.back()["recent"]["builds"] =
+            marks_json(view_strip(db, stored.plain, stored.busiest_builder, *recent));
       }
     }
     return page_by_id(call, ids, std::move(items));

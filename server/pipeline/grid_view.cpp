@@ -81,12 +81,12 @@ Grid view_grid(Db &db, const Incident &incident, size_t most_builders) {
   return grid;
 }
 
-Strip view_strip(Db &db, const Incident &incident, const std::string &builder, int length) {
-  Strip strip{builder};
-  strip.marks = newest_marks(db, strip.builder, length);
-  for (Mark &mark : strip.marks)
+std::vector<Mark> view_strip(Db &db, const Incident &incident, const std::string &builder,
+                             int length) {
+  std::vector<Mark> marks = newest_marks(db, builder, length);
+  for (Mark &mark : marks)
     mark.outcome = outcome_for(db, mark, incident);
-  return strip;
+  return marks;
 }
 
 } // namespace culprit

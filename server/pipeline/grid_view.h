@@ -13,12 +13,8 @@ struct Grid {
 
 Grid view_grid(Db &db, const Incident &incident, size_t most_builders);
 
-struct Strip {
-  std::string builder;
-  std::vector<Mark> marks; ///< Oldest first.
-};
-
 /// The builder's newest builds.
-Strip view_strip(Db &db, const Incident &incident, const std::string &builder, int length);
+std::vector<Mark> view_strip(Db &db, const Incident &incident, const std::string &builder,
+                             int length);
 
 } // namespace culprit

@@ -34,7 +34,6 @@ void Clone::fetch(const std::stop_token &stop) {
       stop);
   if (first) {
     spdlog::info("the clone of {} is whole", before.url);
-    store_.write(retry_everything); // A restored database knows commits that were missing.
   } else if (!before.error.empty()) {
     spdlog::info("{} can be fetched again", before.url);
   }

@@ -51,10 +51,11 @@ void try_runners(const Config &config) {
 }
 
 void check_runners(const Config &config) {
+  const bool lacks_repo = config.followed_repo().empty();
   for (const RunnerSettings &runner : config.bisect.runners) {
-    if (config.repo.empty() || (runner.command.empty() && config.buildbot.empty()))
+    if (lacks_repo || (runner.command.empty() && config.buildbot.empty()))
       throw std::runtime_error(fmt::format("the runner '{}' needs {}", runner.name,
-                                           config.repo.empty() ? "--repo" : "--buildbot"));
+                                           lacks_repo ? "--repo" : "--buildbot"));
     if (!runner.command.empty() || session_cookie().empty())
       continue;
     if (!has(session_cookie(), "=") || session_cookie().find_first_of("\r\n") != std::string::npos)
